@@ -1,0 +1,35 @@
+"""Compile every module that imports cython. All other settings are in pyproject.toml."""
+
+import os
+import re
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+SOURCE = Path("src")
+USES_CYTHON = re.compile(r"^import cython$", re.MULTILINE)
+COMPILER_FLAGS = ["-O3", "-g0"]
+DIRECTIVES = {
+    "language_level": 3,
+    "cdivision": True,
+    "auto_pickle": False,
+    "binding": False,
+}
+
+extensions = [
+    Extension(
+        ".".join(path.relative_to(SOURCE).with_suffix("").parts),
+        [str(path)],
+        extra_compile_args=COMPILER_FLAGS,
+    )
+    for path in sorted(SOURCE.rglob("*.py"))
+    if USES_CYTHON.search(path.read_text(encoding="utf-8"))
+]
+
+setup(
+    ext_modules=cythonize(
+        extensions, build_dir="build/c", include_path=[str(SOURCE)], compiler_directives=DIRECTIVES
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,3 @@
+"""goalward: a classical planner."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""The ground task, its states, and the containers that search is built from."""

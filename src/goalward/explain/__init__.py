@@ -1,0 +1,1 @@
+"""Answers to "why": plan validation, relaxed plans, audits and reasons."""

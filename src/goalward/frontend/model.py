@@ -1,0 +1,128 @@
+"""The lifted model: a domain and a problem that have passed every check.
+
+Names are lower case. A term is a variable if it starts with "?", else an object. Every
+collection keeps the order of the file, so that the same input gives the same output.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+EQUALS = "="
+ROOT_TYPE = "object"
+
+Number = int | Fraction
+Arguments = tuple[str, ...]
+
+
+class Position(NamedTuple):
+    file: str
+    line: int
+    column: int
+
+
+class Parameter(NamedTuple):
+    name: str
+    types: tuple[str, ...]  # several for (either ...)
+
+
+@dataclass(slots=True)
+class Atom:
+    """A predicate, EQUALS or (as a cost) a function, applied to terms."""
+
+    predicate: str
+    args: Arguments
+    position: Position
+
+
+@dataclass(slots=True)
+class Not:
+    part: "Condition"
+
+
+@dataclass(slots=True)
+class And:
+    parts: tuple["Condition", ...]
+
+
+@dataclass(slots=True)
+class Or:
+    """Also stands for (imply a b), as (or (not a) b)."""
+
+    parts: tuple["Condition", ...]
+
+
+@dataclass(slots=True)
+class Exists:
+    """Its variables may shadow those of an enclosing scope, as may those of Forall."""
+
+    parameters: tuple[Parameter, ...]
+    part: "Condition"
+
+
+@dataclass(slots=True)
+class Forall:
+    parameters: tuple[Parameter, ...]
+    part: "Condition"
+
+
+Condition = Atom | Not | And | Or | Exists | Forall
+
+
+@dataclass(slots=True)
+class Effect:
+    """For all `parameters`, when `condition` holds before the action: delete, then add.
+
+    Nested forall and when are flattened into this form. The parameters' names differ from each
+    other and from the action's. A plain effect has no parameters and the condition And(()).
+    """
+
+    parameters: tuple[Parameter, ...]
+    condition: Condition
+    adds: tuple[Atom, ...]
+    deletes: tuple[Atom, ...]
+
+
+@dataclass(slots=True)
+class Action:
+    name: str
+    parameters: tuple[Parameter, ...]
+    precondition: Condition
+    effects: tuple[Effect, ...]
+    costs: tuple[Number | Atom, ...]  # one for each (increase (total-cost) ...); they sum
+    position: Position
+
+
+@dataclass(slots=True)
+class Axiom:
+    """One (:derived ...) rule. Its parameters are distinct variables."""
+
+    predicate: str
+    parameters: tuple[Parameter, ...]
+    condition: Condition
+    position: Position
+
+
+@dataclass(slots=True)
+class Domain:
+    name: str
+    supertypes: dict[str, tuple[str, ...]]  # each type's ancestors, itself and ROOT_TYPE included
+    constants: dict[str, tuple[str, ...]]  # each constant's declared types
+    predicates: dict[str, tuple[Parameter, ...]]  # derived ones included
+    functions: dict[str, tuple[Parameter, ...]]
+    actions: tuple[Action, ...]
+    axioms: tuple[Axiom, ...]
+    # Each derived predicate's stratum, from 0: above all that it negates, not below any it uses.
+    strata: dict[str, int]
+
+
+@dataclass(slots=True)
+class Problem:
+    name: str
+    domain: Domain
+    objects: dict[str, tuple[str, ...]]  # each object's declared types; constants come first
+    members: dict[str, tuple[str, ...]]  # each type's objects, those of its subtypes included
+    init: dict[str, list[Arguments]]  # by predicate, without repeats; may lack a predicate
+    values: dict[str, dict[Arguments, Number]]  # by function; none that is a cost is negative
+    goal: Condition
+    has_metric: bool  # without one, every action costs 1
