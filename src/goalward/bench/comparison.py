@@ -1,0 +1,176 @@
+"""Turn results into figures: coverage, ratios against a baseline, and contradictions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from statistics import geometric_mean
+from typing import Any, NamedTuple
+
+from goalward.bench.configuration import Configuration
+from goalward.bench.results import Result, TaskKey
+
+
+class Measure(NamedTuple):
+    title: str  # of its ratio
+    unit: str  # of its value
+    of: Callable[[Result], float | None]
+    inverted: bool = False  # the ratio is baseline / configuration
+    more_is_better: bool = False
+
+
+def _evaluation_rate(result: Result) -> float | None:
+    evaluated, seconds = result.statistics.get("evaluated"), result.seconds.get("search")
+    return evaluated / seconds if evaluated and seconds else None
+
+
+def _speed_up(what: str, of: Callable[[Result], float | None]) -> Measure:
+    return Measure(f"speed-up, {what}", f"{what} in seconds", of, inverted=True)
+
+
+MEASURES = {
+    "wall": _speed_up("wall time", lambda run: run.wall_seconds),
+    "cpu": _speed_up("CPU time", lambda run: run.cpu_seconds),
+    "translate": _speed_up("parse and ground", lambda run: run.seconds.get("translate")),
+    "search": _speed_up("search time", lambda run: run.seconds.get("search")),
+    "rate": Measure("evaluation rate", "states a second", _evaluation_rate, more_is_better=True),
+    "expanded": Measure("expansions", "expansions", lambda run: run.statistics.get("expanded")),
+    "memory": Measure("peak memory", "peak memory in MiB", lambda run: run.peak_memory_mb),
+    "cost": Measure("plan cost", "plan cost", lambda run: run.cost),
+}
+
+Runs = dict[TaskKey, Result]
+
+
+def by_label(results: Iterable[Result]) -> dict[str, Runs]:
+    """Group by configuration. Those that share a name are told apart as name#1, name#2, …"""
+    groups: dict[Configuration, Runs] = defaultdict(dict)
+    for result in results:
+        groups[result.configuration][result.task_key] = result
+    labelled = {}
+    for configuration, runs in groups.items():
+        name = configuration.name
+        namesakes = [other for other in groups if other.name == name]
+        labelled[f"{name}#{namesakes.index(configuration) + 1}" if namesakes[1:] else name] = runs
+    return labelled
+
+
+def find_faults(groups: dict[str, Runs]) -> list[dict[str, str]]:
+    """Invalid plans, and claims that a valid plan or the suite's known cost refutes."""
+    by_task: dict[TaskKey, dict[str, Result]] = defaultdict(dict)
+    for label, runs in groups.items():
+        for task, result in runs.items():
+            by_task[task][label] = result
+    return [
+        {"configuration": label, "task": result.task, "message": message}
+        for rivals in by_task.values()
+        for label, result in rivals.items()
+        for message in (*result.faults, *_refutations(result, rivals))
+    ]
+
+
+def _refutations(result: Result, rivals: dict[str, Result]) -> Iterable[str]:
+    witnesses = [
+        (rival.cost, f"{label} has a valid plan of cost {rival.cost:.15g}")
+        for label, rival in rivals.items()
+        if rival.status == "solved" and rival.cost is not None
+    ]
+    known = result.known_cost
+    if known is not None:
+        witnesses.append((known, f"the suite gives the optimal cost as {known:.15g}"))
+    if not witnesses:
+        return
+    least, evidence = min(witnesses)
+    if result.status == "unsolvable":
+        yield f"claims that there is no plan, but {evidence}"
+    elif result.status == "solved" and result.cost is not None:
+        if result.optimal and least < result.cost:
+            yield f"claims that cost {result.cost:.15g} is optimal, but {evidence}"
+        if known is not None and result.cost < known:
+            yield f"has a valid plan of cost {result.cost:.15g}, but {witnesses[-1][1]}"
+
+
+class Comparison:
+    """Ratios are taken task by task against the best baseline that decided the task."""
+
+    def __init__(
+        self, groups: dict[str, Runs], baselines: Sequence[str], min_seconds: float = 0
+    ) -> None:
+        self.groups = groups
+        self.baselines = list(baselines)
+        self.min_seconds = min_seconds
+
+    def best(self, task: TaskKey, measure: Measure) -> float | None:
+        runs = (self.groups[label].get(task) for label in self.baselines)
+        values = (measure.of(run) for run in runs if run and run.decided)
+        choose = max if measure.more_is_better else min
+        return choose((value for value in values if value is not None), default=None)
+
+    def ratio(self, result: Result, measure: Measure) -> float | None:
+        needed = self.best(result.task_key, MEASURES["wall"])
+        if not result.decided or needed is None or needed < self.min_seconds:
+            return None
+        ours, theirs = measure.of(result), self.best(result.task_key, measure)
+        if ours == theirs == 0:
+            return 1.0
+        if not ours or not theirs:
+            return None
+        return theirs / ours if measure.inverted else ours / theirs
+
+    def ratios(self, results: Sequence[Result]) -> dict[str, dict[str, float]]:
+        summary = {}
+        for key, measure in MEASURES.items():
+            if found := [ratio for result in results if (ratio := self.ratio(result, measure))]:
+                summary[key] = {
+                    "mean": geometric_mean(found),
+                    "least": min(found),
+                    "most": max(found),
+                    "tasks": len(found),
+                }
+        return summary
+
+    def totals(self, label: str, results: Sequence[Result]) -> dict[str, Any]:
+        return {
+            "runs": len(results),
+            "decided": sum(result.decided for result in results),
+            "statuses": dict(Counter(result.status for result in results)),
+            "ratios": {} if label in self.baselines else self.ratios(results),
+        }
+
+    def summary(self) -> dict[str, Any]:
+        """Everything that the tables show, as `--json` prints it."""
+        configurations = {}
+        domains: dict[str, dict[str, Any]] = defaultdict(dict)
+        tasks = []
+        for label, runs in self.groups.items():
+            results = list(runs.values())
+            configurations[label] = asdict(results[0].configuration) | self.totals(label, results)
+            by_domain = defaultdict(list)
+            for result in results:
+                by_domain[result.domain].append(result)
+                tasks.append(self._task_row(label, result))
+            for domain, members in by_domain.items():
+                domains[domain][label] = self.totals(label, members)
+        baseline_runs = [run for label in self.baselines for run in self.groups[label].values()]
+        return {
+            "baselines": self.baselines,
+            "baselines_decided": len({run.task_key for run in baseline_runs if run.decided}),
+            "min_seconds": self.min_seconds,
+            "configurations": configurations,
+            "domains": dict(sorted(domains.items())),
+            "tasks": sorted(tasks, key=lambda row: row["domain"]),
+            "faults": find_faults(self.groups),
+        }
+
+    def _task_row(self, label: str, result: Result) -> dict[str, Any]:
+        ratios = {key: self.ratio(result, measure) for key, measure in MEASURES.items()}
+        return {
+            "task": result.task,
+            "digest": result.digest,
+            "domain": result.domain,
+            "configuration": label,
+            "status": result.status,
+            "decided": result.decided,
+            "message": result.message,
+            "values": {key: measure.of(result) for key, measure in MEASURES.items()},
+            "ratios": {} if label in self.baselines else ratios,
+        }

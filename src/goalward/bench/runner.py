@@ -1,0 +1,60 @@
+"""Carry out the runs that a results file lacks, and record each as it ends."""
+
+import os
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
+from pathlib import Path
+
+from goalward.bench.judge import judge
+from goalward.bench.results import Result, append_result, read_results
+from goalward.bench.run import Run, perform
+
+# Yields one result a run, in any order, and stops its runs when it is closed.
+Executor = Callable[[Sequence[Run]], Generator[Result, None, None]]
+
+
+def run_here(runs: Sequence[Run], jobs: int) -> Generator[Result, None, None]:
+    lifeline, held_end = os.pipe()
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        for future in as_completed([pool.submit(perform, run, lifeline) for run in runs]):
+            yield future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        os.close(held_end)
+        pool.shutdown()
+        os.close(lifeline)
+
+
+class Benchmark:
+    """A results file, and the means to fill it."""
+
+    def __init__(self, path: Path, executor: Executor, again: bool = False) -> None:
+        self.path = path
+        self.executor = executor
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.open("ab").close()  # fail now, rather than after the first run
+        stored = read_results([path])
+        self.results = {} if again else stored
+
+    def missing(self, runs: Sequence[Run]) -> list[Run]:
+        return [run for run in runs if run.key not in self.results]
+
+    def complete(self, runs: Sequence[Run], on_result: Callable[[Result], None]) -> list[Result]:
+        """The result of each run. `on_result` hears of those that had to be carried out."""
+        for run in runs:
+            stored = self.results.get(run.key)
+            if stored and stored.status == "unchecked":
+                judged = judge(stored, run.task)
+                if judged.status != "unchecked":
+                    self._record(judged)
+        with closing(self.executor(self.missing(runs))) as fresh:
+            for result in fresh:
+                self._record(result)
+                on_result(result)
+        return [self.results[run.key] for run in runs]
+
+    def _record(self, result: Result) -> None:
+        append_result(self.path, result)
+        self.results[result.key] = result
