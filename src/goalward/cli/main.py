@@ -7,7 +7,7 @@ import click
 from goalward import __version__
 
 # Each is the module goalward.cli.<name>, which defines `command`.
-SUBCOMMANDS = ("solve", "validate", "check", "ground", "blocks", "bench")
+SUBCOMMANDS = ("solve", "validate", "check", "ground", "blocks", "examples", "bench")
 
 
 class PlanGroup(click.Group):

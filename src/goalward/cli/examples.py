@@ -1,0 +1,21 @@
+"""`plan examples`: copy out the example domains."""
+
+from pathlib import Path
+
+import click
+
+from goalward.bench.examples import example_files, write_files
+
+
+@click.command("examples")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), metavar="DIR")
+@click.option("--force", is_flag=True, help="Replace files that differ.")
+def command(folder: Path, force: bool) -> None:
+    """Copy the example domains and problems into DIR."""
+    files = example_files()
+    try:
+        write_files(folder, files, force)
+    except OSError as error:
+        raise click.ClickException(str(error)) from None
+    for name in files:
+        click.echo(folder / name)
