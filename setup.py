@@ -9,10 +9,12 @@ from setuptools import Extension, setup
 
 SOURCE = Path("src")
 USES_CYTHON = re.compile(r"^import cython$", re.MULTILINE)
-COMPILER_FLAGS = ["-O3", "-g0"]
+# Records of mixed types share one arena of words, so pointers of different types may alias.
+COMPILER_FLAGS = ["-O3", "-g0", "-fno-strict-aliasing"]
 DIRECTIVES = {
     "language_level": 3,
     "cdivision": True,
+    "infer_types": True,
     "auto_pickle": False,
     "binding": False,
 }
