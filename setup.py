@@ -1,7 +1,8 @@
-"""Compile every module that imports cython. All other settings are in pyproject.toml."""
+"""Build the parser's tables and compile every module that imports cython. See pyproject.toml."""
 
 import os
 import re
+import runpy
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -18,6 +19,10 @@ DIRECTIVES = {
     "auto_pickle": False,
     "binding": False,
 }
+
+# The parser's tables are an ordinary module, so every kind of build and install picks them up.
+FRONTEND = SOURCE / "goalward" / "frontend"
+runpy.run_path(str(FRONTEND / "grammar.py"))["write_tables"](FRONTEND / "_tables.py")
 
 extensions = [
     Extension(

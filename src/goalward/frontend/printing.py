@@ -1,0 +1,48 @@
+"""Parts of the model as PDDL text, for messages."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Context
+
+from goalward.frontend.limits import MAX_DIGITS
+from goalward.frontend.model import (
+    ROOT_TYPE,
+    And,
+    Atom,
+    Condition,
+    Exists,
+    Not,
+    Number,
+    Or,
+    Parameter,
+)
+
+
+def show_call(name: str, args: Iterable[str]) -> str:
+    return f"({' '.join((name, *args))})"
+
+
+def show_number(number: Number) -> str:
+    """Exactly, since every number here is a sum of decimals."""
+    return f"{Context(prec=3 * MAX_DIGITS).divide(number.numerator, number.denominator):f}"
+
+
+def show_condition(condition: Condition, binding: Mapping[str, str]) -> str:
+    """The condition, with the values of `binding` in place of its free variables."""
+    if isinstance(condition, Atom):
+        return show_call(condition.predicate, (binding.get(term, term) for term in condition.args))
+    if isinstance(condition, Not):
+        return f"(not {show_condition(condition.part, binding)})"
+    if isinstance(condition, And | Or):
+        parts = [show_condition(part, binding) for part in condition.parts]
+        return show_call("and" if isinstance(condition, And) else "or", parts)
+    inner = {**binding, **{name: name for name, _ in condition.parameters}}
+    variables = " ".join(map(_show_parameter, condition.parameters))
+    keyword = "exists" if isinstance(condition, Exists) else "forall"
+    return f"({keyword} ({variables}) {show_condition(condition.part, inner)})"
+
+
+def _show_parameter(parameter: Parameter) -> str:
+    name, types = parameter
+    if types == (ROOT_TYPE,):
+        return name
+    return f"{name} - {types[0] if len(types) == 1 else show_call('either', types)}"

@@ -1,0 +1,59 @@
+"""The user's files as text, and finding the domain that goes with a problem."""
+
+import sys
+from os import PathLike, fspath
+from pathlib import Path
+from typing import NamedTuple
+
+from goalward.frontend.diagnostics import Diagnostic, InputError, UnsupportedError
+from goalward.frontend.limits import MAX_FILE_BYTES
+
+STDIN = "-"
+
+
+class Source(NamedTuple):
+    name: str
+    text: str
+
+
+def read_source(path: str | PathLike[str]) -> Source:
+    """Read a UTF-8 file, or stdin for "-". Other bytes are harmless inside comments."""
+    from_stdin = fspath(path) == STDIN
+    name = "<stdin>" if from_stdin else fspath(path)
+    try:
+        if from_stdin:
+            content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        else:
+            with open(path, "rb") as file:
+                content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        reason = (error.strerror or str(error)).lower()
+        raise InputError(Diagnostic("error", f"cannot read this file: {reason}", name)) from None
+    if len(content) > MAX_FILE_BYTES:
+        message = f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB"
+        raise UnsupportedError(Diagnostic("error", message, name))
+    return Source(name, content.decode("utf-8", errors="replace"))
+
+
+def find_domain(problem_path: str | PathLike[str]) -> Path:
+    """The domain file beside a problem, under one of the names that competitions use."""
+    problem = Path(problem_path)
+    if fspath(problem_path) == STDIN:
+        message = "a problem read from stdin needs its domain named first: plan DOMAIN -"
+        raise InputError(Diagnostic("error", message))
+    names = (
+        "domain.pddl",
+        f"{problem.stem}-domain.pddl",
+        f"{problem.name[:3]}-domain.pddl",
+        f"domain_{problem.name}",
+        f"domain-{problem.name}",
+    )
+    for name in names:
+        if (problem.parent / name).is_file():
+            return problem.parent / name
+    read_source(problem)  # a mistyped problem name is the likelier cause
+    message = (
+        f"found no domain beside this file (tried {', '.join(dict.fromkeys(names))}); "
+        "name both files: plan DOMAIN PROBLEM"
+    )
+    raise InputError(Diagnostic("error", message, fspath(problem_path)))

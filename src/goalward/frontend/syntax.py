@@ -1,0 +1,146 @@
+"""Parsing a document, and saying in plain words why the grammar refused it."""
+
+from goalward.frontend import features
+from goalward.frontend.diagnostics import InputError, UnsupportedError
+from goalward.frontend.document import Document, suggestion
+from goalward.frontend.limits import MAX_PARENTHESES
+from goalward.frontend.parentheses import find_imbalance
+from goalward.frontend.parser import Node, Refusal, parse, word_class
+
+_CLASS_NAMES = {
+    "NAME": "a name",
+    "VARIABLE": "a variable such as ?x",
+    "NUMBER": "a number",
+    "KEY": "a word such as :strips",
+    "$END": "the end of the file",
+}
+_FORMS = {
+    "define": "(define (domain NAME) ...) or (define (problem NAME) ...)",
+    "not": "(not CONDITION)",
+    "imply": "(imply CONDITION CONDITION)",
+    "exists": "(exists (?x - TYPE) CONDITION)",
+    "forall": "(forall (?x - TYPE) BODY)",
+    "when": "(when CONDITION EFFECT)",
+    "increase": "(increase (total-cost) COST)",
+    ":action": "(:action NAME :parameters (...) :precondition ... :effect ...)",
+    ":derived": "(:derived (NAME ?x ...) CONDITION)",
+    ":goal": "(:goal CONDITION)",
+    ":metric": "(:metric minimize (total-cost))",
+}
+_CONNECTIVES = ("and", "or", "not", "imply", "exists", "forall", "when", "increase")
+_TAKE_ONE_PART = ("not", "imply", "exists", "forall", "when", ":action", ":derived", ":goal")
+
+
+def parse_document(document: Document) -> Node:
+    try:
+        return parse(document.text, document.tick)
+    except Refusal as refusal:
+        raise _explain(document, refusal) from None
+
+
+def _explain(document: Document, refusal: Refusal) -> InputError:
+    if message := _unsupported_feature(refusal):
+        at = refusal.unclosed[-1].offset if refusal.token == "(" else refusal.offset
+        return UnsupportedError(document.diagnostic("error", message, at))
+    found = _bad_text(document, refusal) or find_imbalance(document, refusal)
+    message, at = found or _bad_form(document, refusal)
+    return InputError(document.diagnostic("error", message, at))
+
+
+def _head(node: Node) -> str:
+    return node.items[0] if node.items and isinstance(node.items[0], str) else ""
+
+
+def _unsupported_feature(refusal: Refusal) -> str | None:
+    token, unclosed = refusal.token, refusal.unclosed
+    if len(unclosed) == MAX_PARENTHESES:
+        return f"parentheses are nested deeper than the limit of {MAX_PARENTHESES}"
+    if len(unclosed) < 2:
+        return None
+    if token.startswith(":"):
+        return features.refusal(token)
+    section, head, items = _head(unclosed[1]), _head(unclosed[-1]), unclosed[-1].items
+    is_name = word_class(token) == "NAME"
+    if section == ":functions" and refusal.expected == ["number"] and (is_name or token == "("):
+        return "functions that give objects (object fluents) are not supported"
+    if token != "(":
+        return None
+    if section == ":init" and head == "at" and len(items) == 2 and word_class(items[1]) == "NUMBER":
+        return "timed initial literals (temporal planning) are not supported"
+    if section == ":init" and head == "or":
+        return "'or' in :init: uncertain initial states are not supported"
+    if section != ":init" and head == "=" and len(items) < 3:
+        return "'=' on functions: numeric conditions are not supported"
+    return features.refusal(head)
+
+
+def _bad_text(document: Document, refusal: Refusal) -> tuple[str, int] | None:
+    token = refusal.token
+    if not token and not refusal.unclosed:
+        return "the file is empty: it has no (define ...)", 0
+    if "\0" in document.text[:100] or "\ufffd" in token:
+        return "this is not UTF-8 text; save the file as UTF-8", refusal.offset
+    if token.startswith(("#", "//", "/*", "%")):
+        return f"unexpected '{token}': comments start with ';'", refusal.offset
+    if "," in token:
+        return "PDDL has no commas: separate with spaces", refusal.offset + token.index(",")
+    if token and word_class(token) == "$INVALID" and token != "-":
+        return f"{token!r} is not a valid name", refusal.offset
+    return None
+
+
+def _bad_form(document: Document, refusal: Refusal) -> tuple[str, int]:
+    token, expected, at = refusal.token, refusal.expected, refusal.offset
+    if not refusal.unclosed:
+        if "$END" in expected:
+            return "text after the end of (define ...): a file holds one domain or problem", at
+        return f"expected {_FORMS['define']}, found '{token}'", at
+    node = refusal.unclosed[-1]
+    head = _head(node)
+    if token == "(" and not node.items and "and" in expected:
+        return "expected a name after '(': join several parts with (and ...)", node.offset
+    if token == "(" and head in _TAKE_ONE_PART and "(" not in expected and len(node.items) > 1:
+        return f"one part too many in ({head} ...): join several parts with (and ...)", at
+    if token == "(" and "NAME" in expected and head and not head.startswith(":"):
+        return _bad_connective(head, refusal), document.offset_of(node, 0)
+    if word_class(token) == "NAME" and "VARIABLE" in expected and "NAME" not in expected:
+        if node.items and str(node.items[-1]).endswith("-"):
+            return f"put a space before the dash in '{node.items[-1]}'", at
+        return f"expected a variable, found '{token}'; write '?{token}' or '- {token}'", at
+
+    keywords = [word for word in expected if word.islower()]
+    found = f"'{token}'" if token else "the end of the file"
+    if hint := suggestion(token, keywords):
+        return f"unexpected {found}{hint}", at
+    form = f"; the form is {_FORMS[head]}" if head in _FORMS else ""
+    return f"expected {_alternatives(expected)}, found {found}{form}", at
+
+
+def _bad_connective(head: str, refusal: Refusal) -> str:
+    """Something that was read as an atom has parentheses inside it."""
+    if head not in _CONNECTIVES:
+        plain = f"the arguments of '{head}' must be names or variables, without parentheses"
+        hint = suggestion(head, _CONNECTIVES)
+        return f"unknown keyword '{head}'{hint}" if hint else plain
+    section = refusal.unclosed[min(1, len(refusal.unclosed) - 1)]
+    if _head(section) == ":init":
+        return f"'{head}' cannot be used in :init, which is a plain list of atoms"
+    if _head(section) == ":action" and section.items[-1] == ":effect":
+        if _head(refusal.unclosed[-2]) == "not":
+            return "in an effect, (not ...) takes a single atom"
+        if head in ("or", "imply", "exists"):
+            return f"'{head}' is for conditions, and cannot be an effect"
+    if head in ("when", "increase"):
+        return f"'{head}' is for effects, and cannot be used in a condition"
+    return f"'{head}' cannot be used here"
+
+
+def _alternatives(expected: list[str]) -> str:
+    if "NAME" in expected:  # keywords are names too, and would only lengthen the list
+        expected = [word for word in expected if not word.islower()]
+    names = [
+        _CLASS_NAMES.get(word, f"'{word}'")
+        for word in expected
+        if word not in ("NEGATIVE", "STRING", "in-package")
+    ]
+    return " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))
