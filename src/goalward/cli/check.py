@@ -1,0 +1,32 @@
+"""`plan check`: errors and warnings, without grounding or searching."""
+
+import click
+
+from goalward.cli.outcome import FILE, Outcome, finish, json_option, refuse_shared_stdin
+from goalward.frontend.reader import read_domain, read_task
+from goalward.frontend.source import read_source
+from goalward.report.sizes import describe, domain_sizes, problem_sizes
+
+
+@click.command("check")
+@click.argument("domain", type=FILE)
+@click.argument("problem", type=FILE, required=False)
+@json_option
+def command(domain: str, problem: str | None, as_json: bool) -> None:
+    """Look for mistakes in DOMAIN and PROBLEM, without searching.
+
+    Exits with 0 if there is no error, 31 for bad input and 34 for an unsupported feature.
+    """
+    refuse_shared_stdin(domain, problem)
+    finish(lambda: _check(domain, problem), {"domain": None, "problem": None}, as_json)
+
+
+def _check(domain: str, problem: str | None) -> Outcome:
+    if problem is None:
+        model, warnings = read_domain(read_source(domain))
+        sizes = {"domain": domain_sizes(model), "problem": None}
+    else:
+        task, warnings = read_task(read_source(domain), read_source(problem))
+        sizes = {"domain": domain_sizes(task.domain), "problem": problem_sizes(task)}
+    summary = "\n".join(describe(kind, found) for kind, found in sizes.items() if found)
+    return Outcome("ok", warnings, summary, dict(sizes))

@@ -1,0 +1,32 @@
+"""Exit codes. Those that Fast Downward also has mean the same there."""
+
+from goalward.frontend.diagnostics import InputError, UnsupportedError
+
+SUCCESS = 0
+INVALID_PLAN = 1
+USAGE = 2
+UNSOLVABLE = 11
+INCOMPLETE = 12
+OUT_OF_MEMORY = 22
+TIMEOUT = 23
+BAD_INPUT = 31
+UNSUPPORTED = 34
+INTERRUPTED = 130
+
+# By the `status` of --json.
+BY_STATUS = {
+    "solved": SUCCESS,
+    "ok": SUCCESS,
+    "valid": SUCCESS,
+    "invalid": INVALID_PLAN,
+    "unsolvable": UNSOLVABLE,
+    "incomplete": INCOMPLETE,
+    "out_of_memory": OUT_OF_MEMORY,
+    "timeout": TIMEOUT,
+    "error": BAD_INPUT,
+    "unsupported": UNSUPPORTED,
+}
+
+
+def status_of(error: InputError) -> str:
+    return "unsupported" if isinstance(error, UnsupportedError) else "error"

@@ -1,0 +1,50 @@
+"""`plan validate`: is this a plan for this task?"""
+
+import sys
+
+import click
+
+from goalward.cli.outcome import FILE, Outcome, finish, json_option, refuse_shared_stdin
+from goalward.explain.validator import validate_plan
+from goalward.frontend.reader import read_task
+from goalward.frontend.source import STDIN, read_source
+from goalward.report.diagnostics import printable
+
+NO_VERDICT: dict[str, object] = {
+    "valid": None,
+    "cost": None,
+    "steps": None,
+    "message": None,
+    "failed_step": None,
+    "failed_action": None,
+    "unsatisfied": [],
+}
+
+
+@click.command("validate")
+@click.argument("domain", type=FILE)
+@click.argument("problem", type=FILE)
+@click.argument("plan", type=FILE, default=STDIN)
+@json_option
+def command(domain: str, problem: str, plan: str, as_json: bool) -> None:
+    """Check that PLAN solves the task. PLAN defaults to stdin.
+
+    Exits with 0 if the plan is valid and 1 if it is not; with 31 for bad input and 34 for an
+    unsupported feature.
+    """
+    refuse_shared_stdin(domain, problem, plan)
+    finish(lambda: _validate(domain, problem, plan), NO_VERDICT, as_json)
+
+
+def _validate(domain: str, problem: str, plan: str) -> Outcome:
+    task, diagnostics = read_task(read_source(domain), read_source(problem))
+    if plan == STDIN and sys.stdin.isatty():
+        click.echo("Type the plan, one (action ...) a line, and end with Ctrl-D.", err=True)
+    verdict = validate_plan(task, read_source(plan))
+    fields = {name: getattr(verdict, name) for name in NO_VERDICT}
+    fields["cost"] = int(verdict.cost) if verdict.cost.denominator == 1 else float(verdict.cost)
+    if verdict.diagnostic:
+        diagnostics.append(verdict.diagnostic._replace(message="the plan fails at this step"))
+    status, colour = ("valid", "green") if verdict.valid else ("invalid", "red")
+    label = click.style(f"{status}:", fg=colour, bold=True)
+    return Outcome(status, diagnostics, f"{label} {printable(verdict.message)}", fields)

@@ -1,0 +1,103 @@
+"""Conditions in the form that queries run on: negations pushed inwards, terms numbered.
+
+Each variable and object of a condition has its own slot in a list of values. A universal
+condition becomes a search for a counterexample.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from goalward.frontend.model import And, Atom, Condition, Exists, Not, Or, Parameter
+
+Slots = frozenset[int]
+
+
+class Literal(NamedTuple):
+    free: Slots
+    predicate: str
+    slots: tuple[int, ...]
+    positive: bool
+    only_new: bool = False  # matches only what the last round of derivation found
+
+
+class Junction(NamedTuple):
+    free: Slots
+    parts: tuple["Formula", ...]
+    needs_all: bool
+
+
+class Search(NamedTuple):
+    """Whether some values of `variables` satisfy `part` or, if not `positive`, none do."""
+
+    free: Slots
+    variables: tuple[int, ...]
+    part: "Formula"
+    positive: bool
+
+
+Formula = Literal | Junction | Search
+
+
+class Frame:
+    """The slots of one action, rule or goal."""
+
+    def __init__(self) -> None:
+        self.values: list[str] = []
+        self.types: dict[int, tuple[str, ...]] = {}  # of the slots that are variables
+        self._objects: dict[str, int] = {}
+
+    def declare(self, parameters: Iterable[Parameter]) -> dict[str, int]:
+        slots = {}
+        for name, types in parameters:
+            slots[name] = len(self.values)
+            self.types[len(self.values)] = types
+            self.values.append("")
+        return slots
+
+    def slot(self, name: str) -> int:
+        """The slot that always holds this object."""
+        if name not in self._objects:
+            self._objects[name] = len(self.values)
+            self.values.append(name)
+        return self._objects[name]
+
+    def slots(self, atom: Atom, scope: Mapping[str, int]) -> tuple[int, ...]:
+        return tuple(scope[term] if term in scope else self.slot(term) for term in atom.args)
+
+    def formula(
+        self, condition: Condition, scope: Mapping[str, int], positive: bool = True
+    ) -> Formula:
+        if isinstance(condition, Atom):
+            slots = self.slots(condition, scope)
+            free = frozenset(slot for slot in slots if slot in self.types)
+            return Literal(free, condition.predicate, slots, positive)
+        if isinstance(condition, Not):
+            return self.formula(condition.part, scope, not positive)
+        if isinstance(condition, And | Or):
+            parts = tuple([self.formula(part, scope, positive) for part in condition.parts])
+            free = frozenset().union(*(part.free for part in parts))
+            return Junction(free, parts, needs_all=isinstance(condition, And) == positive)
+        declared = self.declare(condition.parameters)
+        existential = isinstance(condition, Exists)
+        part = self.formula(condition.part, {**scope, **declared}, existential)
+        variables = tuple(declared.values())
+        return Search(part.free.difference(variables), variables, part, existential == positive)
+
+
+def incremental_forms(formula: Formula, growing: set[str]) -> list[Formula]:
+    """Formulas that together find whatever has become true through new `growing` atoms."""
+    if isinstance(formula, Literal):
+        return [formula._replace(only_new=True)] if formula.predicate in growing else []
+    if isinstance(formula, Search):
+        forms = incremental_forms(formula.part, growing)
+        if not formula.positive:  # "for all" has to look at old atoms too
+            return [formula] if forms else []
+        return [formula._replace(part=form) for form in forms]
+    forms = []
+    for index, part in enumerate(formula.parts):
+        for form in incremental_forms(part, growing):
+            if formula.needs_all:
+                others = formula.parts[:index] + formula.parts[index + 1 :]
+                form = formula._replace(parts=(form, *others))
+            forms.append(form)
+    return forms

@@ -1,0 +1,55 @@
+"""The true atoms of one predicate, with indexes that are made when a query first asks."""
+
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
+from typing import Any
+
+from goalward.frontend.model import Arguments
+
+Index = dict[Arguments, set[Arguments]]
+
+
+def picker(places: Sequence[int]) -> Callable[[Sequence[str]], Arguments]:
+    """Like itemgetter, but it gives a tuple for any number of places."""
+    if len(places) > 1:
+        pick: Any = itemgetter(*places)
+        return pick  # type: ignore[no-any-return]
+    if places:
+        (only,) = places
+        return lambda values: (values[only],)
+    return lambda values: ()
+
+
+class Relation:
+    """`rows` and the indexes change in place, so that compiled queries may keep them."""
+
+    def __init__(self, rows: Iterable[Arguments] = ()) -> None:
+        self.rows = set(rows)
+        self._indexes: dict[tuple[int, ...], tuple[Callable[[Arguments], Arguments], Index]] = {}
+
+    def index(self, columns: tuple[int, ...]) -> Index:
+        """The rows by their values in `columns`."""
+        if columns not in self._indexes:
+            key = picker(columns)
+            index: Index = {}
+            for row in self.rows:
+                index.setdefault(key(row), set()).add(row)
+            self._indexes[columns] = key, index
+        return self._indexes[columns][1]
+
+    def add(self, rows: set[Arguments]) -> None:
+        self.rows |= rows
+        for key, index in self._indexes.values():
+            for row in rows:
+                index.setdefault(key(row), set()).add(row)
+
+    def remove(self, rows: set[Arguments]) -> None:
+        for key, index in self._indexes.values():
+            for row in rows & self.rows:
+                index[key(row)].remove(row)
+        self.rows -= rows
+
+    def clear(self) -> None:
+        self.rows.clear()
+        for _, index in self._indexes.values():
+            index.clear()

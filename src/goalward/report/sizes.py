@@ -1,0 +1,39 @@
+"""What a domain or a problem holds, in numbers."""
+
+from typing import Any
+
+import click
+
+from goalward.frontend.document import counted
+from goalward.frontend.model import Domain, Problem
+
+Sizes = dict[str, Any]
+
+
+def domain_sizes(domain: Domain) -> Sizes:
+    return {
+        "name": domain.name,
+        "types": len(domain.supertypes) - 1,
+        "constants": len(domain.constants),
+        "predicates": len(domain.predicates) - len(domain.strata),
+        "derived_predicates": len(domain.strata),
+        "actions": len(domain.actions),
+    }
+
+
+def problem_sizes(problem: Problem) -> Sizes:
+    return {
+        "name": problem.name,
+        "objects": len(problem.objects),
+        "initial_facts": sum(map(len, problem.init.values())),
+    }
+
+
+def describe(kind: str, sizes: Sizes) -> str:
+    counts = [
+        counted(count, key.removesuffix("s").replace("_", " "))
+        for key, count in sizes.items()
+        if key != "name" and count
+    ]
+    label = click.style("ok:", fg="green", bold=True)
+    return f"{label} {kind} {sizes['name']} ({', '.join(counts) or 'empty'})"
