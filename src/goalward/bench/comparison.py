@@ -41,6 +41,10 @@ MEASURES = {
 Runs = dict[TaskKey, Result]
 
 
+def configuration_of(runs: Runs) -> Configuration:
+    return next(iter(runs.values())).configuration
+
+
 def by_label(results: Iterable[Result]) -> dict[str, Runs]:
     """Group by configuration. Those that share a name are told apart as name#1, name#2, …"""
     groups: dict[Configuration, Runs] = defaultdict(dict)
@@ -93,11 +97,44 @@ class Comparison:
     """Ratios are taken task by task against the best baseline that decided the task."""
 
     def __init__(
-        self, groups: dict[str, Runs], baselines: Sequence[str], min_seconds: float = 0
+        self,
+        groups: dict[str, Runs],
+        baselines: Sequence[str] = (),
+        min_seconds: float = 0,
+        only: Sequence[str] = (),
     ) -> None:
-        self.groups = groups
-        self.baselines = list(baselines)
+        """Without a baseline, it is the first peer, or else the first configuration."""
+        self.groups = {label: groups[label] for label in (*only, *baselines)} if only else groups
+        # Hidden configurations still bear witness against those that are shown.
+        self.faults = [each for each in find_faults(groups) if each["configuration"] in self.groups]
+        peers = [label for label, runs in self.groups.items() if configuration_of(runs).peer]
+        self.baselines = list(baselines) or (peers or list(self.groups))[:1]
         self.min_seconds = min_seconds
+
+    @property
+    def rivals(self) -> list[str]:
+        return [label for label in self.groups if label not in self.baselines]
+
+    @property
+    def baseline_name(self) -> str:
+        names = ", ".join(self.baselines)
+        return f"the best of {names}" if self.baselines[1:] else names
+
+    def pairs(self, label: str, measure: Measure) -> list[tuple[float | None, float | None]]:
+        """The baseline's value and this one's, for each task that both ran; None if undecided."""
+        pairs = []
+        for task, run in self.groups[label].items():
+            others = [
+                self.groups[name][task] for name in self.baselines if task in self.groups[name]
+            ]
+            theirs = self.best(task, measure)
+            ours = measure.of(run) if run.decided else None
+            unmeasured = (run.decided and not ours) or (
+                any(other.decided for other in others) and not theirs
+            )
+            if others and (ours or theirs) and not unmeasured:
+                pairs.append((theirs, ours))
+        return pairs
 
     def best(self, task: TaskKey, measure: Measure) -> float | None:
         runs = (self.groups[label].get(task) for label in self.baselines)
@@ -143,7 +180,7 @@ class Comparison:
         tasks = []
         for label, runs in self.groups.items():
             results = list(runs.values())
-            configurations[label] = asdict(results[0].configuration) | self.totals(label, results)
+            configurations[label] = asdict(configuration_of(runs)) | self.totals(label, results)
             by_domain = defaultdict(list)
             for result in results:
                 by_domain[result.domain].append(result)
@@ -153,12 +190,13 @@ class Comparison:
         baseline_runs = [run for label in self.baselines for run in self.groups[label].values()]
         return {
             "baselines": self.baselines,
+            "baseline_name": self.baseline_name,
             "baselines_decided": len({run.task_key for run in baseline_runs if run.decided}),
             "min_seconds": self.min_seconds,
             "configurations": configurations,
             "domains": dict(sorted(domains.items())),
             "tasks": sorted(tasks, key=lambda row: row["domain"]),
-            "faults": find_faults(self.groups),
+            "faults": self.faults,
         }
 
     def _task_row(self, label: str, result: Result) -> dict[str, Any]:

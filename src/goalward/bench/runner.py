@@ -37,6 +37,7 @@ class Benchmark:
         path.open("ab").close()  # fail now, rather than after the first run
         stored = read_results([path])
         self.results = {} if again else stored
+        self.reused = 0
 
     def missing(self, runs: Sequence[Run]) -> list[Run]:
         return [run for run in runs if run.key not in self.results]
@@ -45,6 +46,7 @@ class Benchmark:
         """The result of each run. `on_result` hears of those that had to be carried out."""
         for run in runs:
             stored = self.results.get(run.key)
+            self.reused += stored is not None
             if stored and stored.status == "unchecked":
                 judged = judge(stored, run.task)
                 if judged.status != "unchecked":

@@ -2,7 +2,7 @@
 
 This is a script with a process of its own, and imports only the standard library. A child's peak
 memory starts at its parent's, so the parent has to be small; and nothing else that the benchmark
-does can delay its clock. When its stdin closes, it kills the command and prints nothing.
+does can delay its clock. When its stdin closes, it kills the command and prints null.
 """
 
 import ctypes
@@ -78,11 +78,15 @@ def supervise(
         end = time.perf_counter()
         ended.set()
 
-    def wait_for_stdin_to_close() -> None:
-        os.read(0, 1)
+    def abandon(*_: object) -> None:
         abandoned.set()
         kill_group(process.pid)
 
+    def wait_for_stdin_to_close() -> None:
+        os.read(0, 1)
+        abandon()
+
+    signal.signal(signal.SIGTERM, abandon)
     for watch in (wait_for_exit, wait_for_stdin_to_close):
         threading.Thread(target=watch, daemon=True).start()
     timed_out = not ended.wait(start + seconds - time.perf_counter())

@@ -1,7 +1,8 @@
 """Print a comparison's summary as tables."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import Any
 
 from rich import box
@@ -9,7 +10,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from goalward.bench.blocks import count_states
 from goalward.bench.comparison import MEASURES
+from goalward.bench.towers import Curve
 
 Summary = dict[str, Any]
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -58,11 +61,6 @@ def _times(ratio: float) -> str:
     return f"{ratio:.2f}{TIMES}" if ratio >= 0.1 else f"{ratio:.2g}{TIMES}"
 
 
-def _baseline_name(summary: Summary) -> str:
-    names = ", ".join(summary["baselines"])
-    return f"the best of {names}" if summary["baselines"][1:] else names
-
-
 def _print_coverage(console: Console, summary: Summary) -> None:
     configurations = summary["configurations"]
     statuses = sorted(
@@ -75,7 +73,7 @@ def _print_coverage(console: Console, summary: Summary) -> None:
         for label, totals in configurations.items()
     ]
     if summary["baselines"][1:]:
-        rows.append([_baseline_name(summary), str(summary["baselines_decided"])])
+        rows.append([summary["baseline_name"], str(summary["baselines_decided"])])
     header = ["", "decided", *(status.replace("_", " ") for status in statuses)]
     print_table(console, "Coverage", header, rows)
     for label, totals in configurations.items():
@@ -96,7 +94,7 @@ def _print_ratios(console: Console, summary: Summary) -> None:
         if any(key in ratios for ratios in rivals.values())
     ]
     if rows:
-        title = f"Against {_baseline_name(summary)}: geometric mean (tasks that both decide"
+        title = f"Against {summary['baseline_name']}: geometric mean (tasks that both decide"
         if summary["min_seconds"]:
             title += f", where it needs {summary['min_seconds']:g} s or more"
         print_table(console, title + ")", ["", *rivals], rows)
@@ -119,7 +117,8 @@ def _print_domains(console: Console, summary: Summary, measure: str) -> None:
         [domain] + [cell(totals.get(label)) for label in labels]
         for domain, totals in summary["domains"].items()
     ]
-    print_table(console, f"{_ratio_title(summary, measure)}; tasks decided", ["", *labels], rows)
+    title = f"By domain: {_ratio_title(summary, measure)}; and tasks decided"
+    print_table(console, title, ["", *labels], rows)
 
 
 def _print_tasks(console: Console, summary: Summary, measure: str) -> None:
@@ -133,12 +132,30 @@ def _print_tasks(console: Console, summary: Summary, measure: str) -> None:
         cells[run["task"], run["digest"]][run["configuration"]] = text
     labels = list(summary["configurations"])
     rows = [[task] + [row.get(label, "") for label in labels] for (task, _), row in cells.items()]
-    title = f"{MEASURES[measure].unit} ({_ratio_title(summary, measure)})"
-    print_table(console, title[0].upper() + title[1:], ["", *labels], rows)
+    title = f"By task: {MEASURES[measure].unit} ({_ratio_title(summary, measure)})"
+    print_table(console, title, ["", *labels], rows)
 
 
 def _ratio_title(summary: Summary, measure: str) -> str:
-    return f"{MEASURES[measure].title}, against {_baseline_name(summary)}"
+    return f"{MEASURES[measure].title}, against {summary['baseline_name']}"
+
+
+def print_towers(console: Console, curves: Sequence[Curve]) -> None:
+    header = ["", "blocks", "states", "seconds", "expanded", "stopped by"]
+    for encoding in dict.fromkeys(curve.encoding for curve in curves):
+        rows = [_tower_row(curve) for curve in curves if curve.encoding == encoding]
+        print_table(console, f"Largest size solved, blocks-{encoding}", header, rows)
+
+
+def _tower_row(curve: Curve) -> list[str]:
+    figures = ["-"] * 4
+    if curve.points:
+        last = curve.points[-1]
+        states = count_states(last.blocks, curve.encoding)
+        size = f"{states:,}" if states < 10**9 else f"{Decimal(states):.1e}"
+        figures = [str(last.blocks), size, number(last.seconds), number(last.expanded)]
+    stop = f"{curve.reason.replace('_', ' ')} at {curve.wall}" if curve.reason else "--max-blocks"
+    return [curve.configuration.name, *figures, stop]
 
 
 def print_troubles(console: Console, summary: Summary) -> None:

@@ -1,25 +1,28 @@
 """`plan bench`: run planners over suites, and compare them."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from goalward.bench.comparison import MEASURES, Comparison, by_label
-from goalward.bench.configuration import Configuration
+from goalward.bench.blocks import ENCODINGS, GOALS, MAX_BLOCKS
+from goalward.bench.comparison import Comparison, by_label
 from goalward.bench.progress import progress_bar
 from goalward.bench.results import Result, read_results
 from goalward.bench.run import Run
-from goalward.bench.runner import Benchmark, run_here
+from goalward.bench.runner import Benchmark, Executor, run_here
 from goalward.bench.suite import Filter, load_suites
-from goalward.bench.tables import plain_console, print_summary
+from goalward.bench.tables import plain_console, print_summary, print_towers, print_troubles
+from goalward.bench.towers import TEXTBOOK_METHODS, Curve, grow
+from goalward.cli import bench_options as shared
 from goalward.frontend.diagnostics import InputError
 
 EXISTING = click.Path(exists=True, path_type=Path)
-Decorator = Callable[[Any], Any]
+RANDOM_TASKS_A_SIZE = 3
 
 
 class BenchGroup(click.Group):
@@ -43,158 +46,44 @@ class BenchGroup(click.Group):
             ctx.exit(130)
 
 
-def options(*decorators: Decorator) -> Decorator:
-    def decorate(function: Any) -> Any:
-        for decorator in reversed(decorators):
-            function = decorator(function)
-        return function
-
-    return decorate
-
-
-def parse_filters(ctx: click.Context, _: click.Parameter, texts: Sequence[str]) -> list[Filter]:
-    if not all("=" in text for text in texts):
-        raise click.BadParameter("write it as COLUMN=VALUE")
-    pairs = (text.split("=", 1) for text in texts)
-    return [(column.strip().lower(), value.strip()) for column, value in pairs]
-
-
-planner_options = options(
-    click.option(
-        "--config",
-        "configs",
-        multiple=True,
-        metavar="NAME=OPTIONS",
-        help="Options of plan, such as 'lmcut=--search astar --heuristic lmcut'. Repeatable.",
-    ),
-    click.option(
-        "--peer",
-        "peers",
-        multiple=True,
-        metavar="NAME=COMMAND",
-        help="Another planner's command, with {domain} {problem} {plan}. Repeatable.",
-    ),
-    click.option(
-        "--time-limit",
-        type=click.FloatRange(0, 1e7, min_open=True),
-        default=10.0,
-        show_default=True,
-        metavar="SECONDS",
-        help="Wall time for each run.",
-    ),
-    click.option(
-        "--memory-limit",
-        type=click.IntRange(1, 1 << 40),
-        default=4096,
-        show_default=True,
-        metavar="MiB",
-        help="Address space for each process of a run.",
-    ),
-    click.option(
-        "--jobs", "-j", type=click.IntRange(1), default=1, show_default=True, help="Runs at a time."
-    ),
-    click.option(
-        "--results",
-        type=click.Path(dir_okay=False, path_type=Path),
-        default="results.jsonl",
-        show_default=True,
-        help="The file to resume from and append to.",
-    ),
-    click.option("--again", is_flag=True, help="Repeat the runs that are already in the file."),
-)
-suite_options = options(
-    click.option(
-        "--root",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        help="The folder that a table's paths start from.",
-    ),
-    click.option(
-        "--where",
-        multiple=True,
-        metavar="COLUMN=VALUE",
-        callback=parse_filters,
-        help="Keep only these rows of a table. Repeatable.",
-    ),
-)
-view_options = options(
-    click.option(
-        "--baseline",
-        "baselines",
-        multiple=True,
-        metavar="NAME",
-        help="Take ratios against this; if repeated, against the best of them on each task. "
-        " [default: the first peer]",
-    ),
-    click.option(
-        "--min-seconds",
-        type=click.FloatRange(0),
-        default=0.0,
-        metavar="SECONDS",
-        help="Take ratios only where the baseline needs this much wall time.",
-    ),
-    click.option("--by", type=click.Choice(["domain", "task"]), help="Add a row for each."),
-    click.option(
-        "--measure",
-        type=click.Choice(list(MEASURES)),
-        default="wall",
-        show_default=True,
-        help="What --by shows.",
-    ),
-    click.option("--json", "as_json", is_flag=True, help="Print the figures as one JSON object."),
-)
-
-
-def parse_configurations(
-    configs: Sequence[str], peers: Sequence[str], time_limit: float, memory_limit: int
-) -> list[Configuration]:
-    try:
-        configurations = [
-            Configuration.parse(text, is_peer, time_limit, memory_limit)
-            for texts, is_peer in ((configs, False), (peers, True))
-            for text in texts
-        ]
-    except ValueError as error:
-        raise click.UsageError(str(error)) from None
-    names = [configuration.name for configuration in configurations]
-    for name in names:
-        if names.count(name) > 1:
-            raise click.UsageError(f"two configurations are named {name}")
-    return configurations
-
-
-def check_names(names: Iterable[str], known: Iterable[str]) -> None:
-    for name in names:
-        if name not in known:
-            raise click.UsageError(
-                f"no configuration is named {name}; there are {', '.join(known)}"
-            )
-
-
 def show(
     results: Iterable[Result],
     baselines: Sequence[str],
     min_seconds: float,
     by: str | None,
     measure: str,
+    cactus: Path | None,
+    scatter: Path | None,
     as_json: bool,
     only: Sequence[str] = (),
 ) -> None:
     groups = by_label(results)
     if not groups:
         raise click.ClickException("there are no results to report")
-    check_names([*baselines, *only], groups)
-    if only:
-        groups = {label: groups[label] for label in (*only, *baselines)}
-    peers = [
-        label for label, runs in groups.items() if next(iter(runs.values())).configuration.peer
-    ]
-    summary = Comparison(groups, baselines or (peers or list(groups))[:1], min_seconds).summary()
+    shared.check_names([*baselines, *only], groups)
+    comparison = Comparison(groups, baselines, min_seconds, only)
+    summary = comparison.summary()
     if as_json:
         click.echo(json.dumps(summary))
     else:
         print_summary(plain_console(), summary, by, measure)
+    if cactus or scatter:
+        from goalward.bench import plots
+
+        if cactus:
+            plots.draw_cactus(comparison, cactus)
+        if scatter and not comparison.rivals:
+            raise click.UsageError("--scatter needs a configuration besides the baseline")
+        if scatter:
+            plots.draw_scatter(comparison, measure, scatter)
     if summary["faults"]:
         click.get_current_context().exit(1)
+
+
+def tell_of_reuse(benchmark: Benchmark) -> None:
+    if benchmark.reused:
+        note = f"Runs taken from {benchmark.path}: {benchmark.reused}. --again repeats them."
+        click.echo(note, err=True)
 
 
 @click.group("bench", cls=BenchGroup)
@@ -204,43 +93,50 @@ def command() -> None:
 
 @command.command()
 @click.argument("suites", nargs=-1, required=True, type=EXISTING, metavar="SUITE...")
-@planner_options
-@suite_options
-@view_options
+@shared.planner_options
+@shared.suite_options
+@shared.cluster_options
+@shared.view_options
 def run(
     suites: Sequence[Path],
-    configs: Sequence[str],
-    peers: Sequence[str],
-    time_limit: float,
-    memory_limit: int,
     jobs: int,
     results: Path,
     again: bool,
     root: Path | None,
     where: Sequence[Filter],
-    **view: Any,
+    cluster: str | None,
+    sbatch: dict[str, str],
+    **rest: Any,
 ) -> None:
     """Run each configuration on each task (the default command).
 
     A SUITE is a table with the columns domain and problem, a folder of tasks, or a problem file.
     """
-    configs = configs if configs or peers else ["default="]
-    configurations = parse_configurations(configs, peers, time_limit, memory_limit)
-    check_names(view["baselines"], [configuration.name for configuration in configurations])
+    configurations = shared.take_configurations(rest, default=["default="])
+    shared.check_names(rest["baselines"], [each.name for each in configurations])
+    if sbatch and cluster != "slurm":
+        raise click.UsageError("--sbatch needs --cluster slurm")
+    executor: Executor = partial(run_here, jobs=jobs)
+    if cluster:
+        shared.require("submitit", "cluster")
+        from goalward.bench.cluster import Cluster
+
+        executor = Cluster(cluster, results, jobs, sbatch)
     tasks = load_suites(suites, root, where)
     runs = [Run(configuration, task) for task in tasks for configuration in configurations]
-    benchmark = Benchmark(results, partial(run_here, jobs=jobs), again)
+    benchmark = Benchmark(results, executor, again)
     with progress_bar(len(runs), len(runs) - len(benchmark.missing(runs))) as advance:
         completed = benchmark.complete(runs, advance)
-    show(completed, **view)
+    tell_of_reuse(benchmark)
+    show(completed, **rest)
 
 
 @command.command()
 @click.argument("files", nargs=-1, required=True, type=EXISTING, metavar="FILE...")
 @click.option("--only", multiple=True, metavar="NAME", help="Show just this one. Repeatable.")
 @click.option("--suite", "suites", multiple=True, type=EXISTING, help="Count just its tasks.")
-@suite_options
-@view_options
+@shared.suite_options
+@shared.view_options
 def report(
     files: Sequence[Path],
     suites: Sequence[Path],
@@ -254,3 +150,64 @@ def report(
     wanted = {task.key for task in load_suites(suites, root, where)}
     results = read_results(files).values()
     show((result for result in results if not suites or result.task_key in wanted), **view)
+
+
+@command.command()
+@shared.planner_options
+@click.option("--encoding", type=click.Choice(ENCODINGS), help="Just this one, instead of both.")
+@click.option(
+    "--goal",
+    type=click.Choice(GOALS),
+    default="tower",
+    show_default=True,
+    help="As for plan blocks.",
+)
+@click.option(
+    "--seeds",
+    type=click.IntRange(1),
+    help=f"Tasks of each size, for --goal random.  [default: {RANDOM_TASKS_A_SIZE}]",
+)
+@click.option(
+    "--max-blocks",
+    type=click.IntRange(2, MAX_BLOCKS),
+    default=1000,
+    show_default=True,
+    help="Stop at this size.",
+)
+@shared.picture_option("--plot", "Plot time and expansions against the number of blocks.")
+@shared.json_option
+def towers(
+    jobs: int,
+    results: Path,
+    again: bool,
+    encoding: str | None,
+    goal: str,
+    seeds: int | None,
+    max_blocks: int,
+    plot: Path | None,
+    as_json: bool,
+    **rest: Any,
+) -> None:
+    """Add blocks until each configuration runs out of time."""
+    if seeds and goal != "random":
+        raise click.UsageError("--seeds needs --goal random")
+    seeds = seeds or (RANDOM_TASKS_A_SIZE if goal == "random" else 1)
+    configurations = shared.take_configurations(rest, default=TEXTBOOK_METHODS)
+    encodings = [encoding] if encoding else ENCODINGS
+    curves = [Curve(configuration, each) for each in encodings for configuration in configurations]
+    benchmark = Benchmark(results, partial(run_here, jobs=jobs), again)
+    with progress_bar(None) as advance:
+        completed = grow(benchmark, curves, goal, seeds, max_blocks, advance)
+    tell_of_reuse(benchmark)
+    summary = Comparison(by_label(completed)).summary()
+    if as_json:
+        click.echo(json.dumps({"curves": list(map(asdict, curves)), "faults": summary["faults"]}))
+    else:
+        print_towers(plain_console(), curves)
+        print_troubles(plain_console(), summary)
+    if plot:
+        from goalward.bench.plots import draw_towers
+
+        draw_towers(curves, plot)
+    if summary["faults"]:
+        click.get_current_context().exit(1)

@@ -1,0 +1,154 @@
+"""Send runs to Slurm through submitit.
+
+Each job carries out a batch of runs, and leaves each result as a file in a folder beside the
+results file. Only the submitting process writes to the results file, since appending from many
+machines is unsafe on a network file system. If that process dies, the jobs go on, and the next
+one collects.
+"""
+
+import fcntl
+import hashlib
+import math
+import os
+import shutil
+import signal
+import subprocess
+import time
+import uuid
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import submitit
+from submitit.core.utils import FailedJobError
+
+from goalward.bench.results import Result, RunKey, append_result, read_results
+from goalward.bench.run import Run
+from goalward.bench.runner import run_here
+
+BATCH_SECONDS = 1800  # of time limits in one job, so that short runs do not flood the scheduler
+MAX_BATCHES = 1000  # Slurm's default MaxArraySize is 1001
+SECONDS_TO_VALIDATE = 30
+SPARE_MINUTES = 5  # submitit interrupts a job 90 seconds before its end
+SPARE_MIB = 512
+POLL_SECONDS = {"slurm": 5.0, "local": 0.1}
+
+
+def work(runs: Sequence[Run], inbox: Path) -> None:
+    """The body of a job."""
+    # submitit ignores SIGTERM, so a cancelled job would record its dying planners as crashes.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for result in run_here(runs, jobs=1):
+        draft = inbox / f"{uuid.uuid4().hex}.part"
+        append_result(draft, result)
+        draft.rename(draft.with_suffix(".jsonl"))
+
+
+def batches(runs: Sequence[Run], fewest: int, most: int) -> list[Sequence[Run]]:
+    """Stretches of the list, so that the runs of one task tend to share a machine."""
+    seconds = sum(run.configuration.time_limit for run in runs)
+    count = min(max(fewest, math.ceil(seconds / BATCH_SECONDS)), most, len(runs))
+    return [runs[len(runs) * n // count : len(runs) * (n + 1) // count] for n in range(count)]
+
+
+@dataclass
+class Cluster:
+    """An executor for a Benchmark."""
+
+    kind: str  # "slurm", or "local" for submitit's imitation of it on this machine
+    results_file: Path
+    jobs: int
+    sbatch_options: Mapping[str, str]
+
+    @property
+    def folder(self) -> Path:
+        return Path(f"{self.results_file.resolve()}.cluster")
+
+    @property
+    def job_name(self) -> str:
+        return "goalward-" + hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:8]
+
+    def __call__(self, runs: Sequence[Run]) -> Generator[Result, None, None]:
+        if self.kind == "slurm":
+            self._check_slurm()
+        self.folder.mkdir(exist_ok=True)
+        wanted = {run.key: run for run in runs}
+        with (self.folder / "lock").open("w") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise OSError(f"another benchmark is collecting {self.results_file}") from None
+            yield from self._carry_out(wanted)
+        if wanted:
+            raise OSError(
+                f"the jobs ended with {len(wanted)} runs undone; their logs are in {self.folder}. "
+                "The same command submits those runs again."
+            )
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _check_slurm(self) -> None:
+        if not shutil.which("squeue"):
+            raise OSError("there is no squeue on the PATH: run this where Slurm jobs are submitted")
+        if (queue := self._slurm("squeue")).returncode:
+            raise OSError(f"Slurm does not answer: {queue.stderr.strip()}")
+
+    def _carry_out(self, wanted: dict[RunKey, Run]) -> Iterator[Result]:
+        submitted: list[submitit.Job[None]] = []
+
+        def busy() -> bool:
+            if self.kind == "local":
+                return not all(job.done() for job in submitted)
+            # submitit asks sacct, which knows nothing on a cluster that keeps no accounts.
+            queue = self._slurm("squeue", "--noheader", "--format=%i")
+            return bool(queue.returncode or queue.stdout.strip())
+
+        try:
+            yield from self._collect(wanted, busy)  # what an earlier submitter left running
+            if wanted:
+                submitted += self._submit(list(wanted.values()))
+                yield from self._collect(wanted, busy)
+        except (KeyboardInterrupt, GeneratorExit):
+            if self.kind == "slurm":
+                self._slurm("scancel")
+            else:
+                for job in submitted:
+                    job.cancel()
+            raise
+
+    def _collect(self, wanted: dict[RunKey, Run], busy: Callable[[], bool]) -> Iterator[Result]:
+        while True:
+            more_to_come = busy()
+            for file in sorted(self.folder.glob("*.jsonl"), key=os.path.getmtime):
+                for key, result in read_results([file]).items():
+                    wanted.pop(key, None)
+                    yield result
+                file.unlink()  # only now that the result has been recorded
+            if not more_to_come:
+                return
+            time.sleep(POLL_SECONDS[self.kind])
+
+    def _submit(self, runs: Sequence[Run]) -> list[submitit.Job[None]]:
+        # The local executor starts every job at once.
+        parts = batches(runs, self.jobs, self.jobs if self.kind == "local" else MAX_BATCHES)
+        limits = [run.configuration for run in runs]
+        seconds = max(limit.time_limit for limit in limits) + SECONDS_TO_VALIDATE
+        executor = submitit.AutoExecutor(self.folder / "logs", cluster=self.kind)
+        executor.update_parameters(
+            name=self.job_name,
+            timeout_min=math.ceil(seconds * max(map(len, parts)) / 60) + SPARE_MINUTES,
+            cpus_per_task=1,
+            slurm_mem=f"{max(limit.memory_limit for limit in limits) + SPARE_MIB}M",
+            slurm_array_parallelism=self.jobs,
+            slurm_additional_parameters={
+                option.replace("-", "_"): value or True
+                for option, value in self.sbatch_options.items()
+            },
+        )
+        try:
+            return executor.map_array(work, parts, [self.folder] * len(parts))
+        except FailedJobError as error:
+            raise OSError(f"Slurm refused the jobs: {error}") from None
+
+    def _slurm(self, program: str, *options: str) -> subprocess.CompletedProcess[str]:
+        arguments = [program, f"--user={os.getuid()}", f"--name={self.job_name}", *options]
+        return subprocess.run(arguments, capture_output=True, text=True)
