@@ -74,13 +74,13 @@ def find_faults(groups: dict[str, Runs]) -> list[dict[str, str]]:
 
 def _refutations(result: Result, rivals: dict[str, Result]) -> Iterable[str]:
     witnesses = [
-        (rival.cost, f"{label} has a valid plan of cost {rival.cost:.15g}")
+        (rival.cost, f"{label} has a valid plan of cost {rival.cost}")
         for label, rival in rivals.items()
         if rival.status == "solved" and rival.cost is not None
     ]
     known = result.known_cost
     if known is not None:
-        witnesses.append((known, f"the suite gives the optimal cost as {known:.15g}"))
+        witnesses.append((known, f"the suite gives the optimal cost as {known}"))
     if not witnesses:
         return
     least, evidence = min(witnesses)
@@ -88,9 +88,9 @@ def _refutations(result: Result, rivals: dict[str, Result]) -> Iterable[str]:
         yield f"claims that there is no plan, but {evidence}"
     elif result.status == "solved" and result.cost is not None:
         if result.optimal and least < result.cost:
-            yield f"claims that cost {result.cost:.15g} is optimal, but {evidence}"
+            yield f"claims that cost {result.cost} is optimal, but {evidence}"
         if known is not None and result.cost < known:
-            yield f"has a valid plan of cost {result.cost:.15g}, but {witnesses[-1][1]}"
+            yield f"has a valid plan of cost {result.cost}, but {witnesses[-1][1]}"
 
 
 class Comparison:

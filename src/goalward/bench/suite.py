@@ -10,6 +10,7 @@ from pathlib import Path
 from goalward.bench.results import TaskKey
 from goalward.bench.table import Row, read_table, table_error
 from goalward.frontend.diagnostics import Diagnostic, InputError
+from goalward.frontend.source import find_domain
 
 Filter = tuple[str, str]  # a column, and a value to keep
 
@@ -47,7 +48,7 @@ def load_suites(
             if where:
                 raise _error(path, "--where picks rows of a table, and this is not one")
             problems = list(_problems_under(path)) if path.is_dir() else [path]
-            found = [BenchTask.of(_domain_of(problem), problem) for problem in problems]
+            found = [BenchTask.of(find_domain(problem), problem) for problem in problems]
         else:
             found = _tasks_of_table(path, root, where)
         if not found:
@@ -59,12 +60,6 @@ def load_suites(
 
 def _error(path: Path, message: str) -> InputError:
     return InputError(Diagnostic("error", message, str(path)))
-
-
-def _domain_of(problem: Path) -> Path:
-    from goalward.frontend.source import find_domain
-
-    return Path(find_domain(problem))
 
 
 def _problems_under(folder: Path) -> Iterator[Path]:
@@ -88,7 +83,7 @@ def _tasks_of_table(path: Path, root: Path | None, where: Sequence[Filter]) -> l
                 advice = "--root names the folder that the paths start from"
                 raise table_error(path, row.line, f"there is no file {root / name} ({advice})")
         problem = root / _files(row)[-1]
-        domain = root / _files(row)[0] if row.cells.get("domain") else _domain_of(problem)
+        domain = root / _files(row)[0] if row.cells.get("domain") else find_domain(problem)
         tasks.append(BenchTask.of(domain, problem, _known_cost(path, row)))
     return tasks
 
@@ -134,6 +129,6 @@ def _known_cost(path: Path, row: Row) -> float | None:
     text = row.cells.get("cost")
     if not text:
         return None
-    if not re.fullmatch(r"\d+(\.\d+)?", text):
+    if not re.fullmatch(r"\d{1,30}(\.\d+)?", text):
         raise table_error(path, row.line, f"the cost {text!r} must be written like 1200 or 2.5")
-    return float(text)
+    return float(text) if "." in text else int(text)

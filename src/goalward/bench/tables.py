@@ -13,6 +13,7 @@ from rich.text import Text
 from goalward.bench.blocks import count_states
 from goalward.bench.comparison import MEASURES
 from goalward.bench.towers import Curve
+from goalward.report.diagnostics import printable
 
 Summary = dict[str, Any]
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -35,7 +36,7 @@ def print_table(
     for index, name in enumerate(header):
         table.add_column(Text(name), justify="right" if index else "left", overflow="fold")
     for row in rows:
-        table.add_row(*map(Text, row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     console.print(title, style="bold")
     console.print(table)
     console.print()
@@ -162,9 +163,9 @@ def print_troubles(console: Console, summary: Summary) -> None:
     failures = [run for run in summary["tasks"] if run["status"] in ("error", "unchecked")]
     for run in failures[:FAILURES_SHOWN]:
         line = f"{run['status']}: {run['configuration']} on {run['task']}: {run['message']}"
-        console.print(line, style="yellow")
+        console.print(printable(line), style="yellow")
     if failures[FAILURES_SHOWN:]:
         console.print(f"and {len(failures) - FAILURES_SHOWN} more", style="yellow")
     for fault in summary["faults"]:
         line = f"WRONG: {fault['configuration']} on {fault['task']}: {fault['message']}"
-        console.print(line, style="bold red")
+        console.print(printable(line), style="bold red")

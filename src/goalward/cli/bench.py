@@ -19,7 +19,10 @@ from goalward.bench.suite import Filter, load_suites
 from goalward.bench.tables import plain_console, print_summary, print_towers, print_troubles
 from goalward.bench.towers import TEXTBOOK_METHODS, Curve, grow
 from goalward.cli import bench_options as shared
-from goalward.frontend.diagnostics import InputError
+from goalward.cli import exit_codes
+from goalward.cli.outcome import json_option
+from goalward.frontend.diagnostics import Diagnostic, InputError
+from goalward.report.diagnostics import print_diagnostics
 
 EXISTING = click.Path(exists=True, path_type=Path)
 RANDOM_TASKS_A_SIZE = 3
@@ -38,12 +41,15 @@ class BenchGroup(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
-        except (InputError, OSError) as error:
-            click.echo(f"error: {error}", err=True)
-            ctx.exit(31)
+        except InputError as error:
+            print_diagnostics(error.diagnostics)
+            ctx.exit(exit_codes.BAD_INPUT)
+        except OSError as error:
+            print_diagnostics([Diagnostic("error", error.strerror or str(error), error.filename)])
+            ctx.exit(exit_codes.BAD_INPUT)
         except KeyboardInterrupt:
             click.echo("Interrupted. The same command resumes from here.", err=True)
-            ctx.exit(130)
+            ctx.exit(exit_codes.INTERRUPTED)
 
 
 def show(
@@ -77,7 +83,7 @@ def show(
         if scatter:
             plots.draw_scatter(comparison, measure, scatter)
     if summary["faults"]:
-        click.get_current_context().exit(1)
+        click.get_current_context().exit(exit_codes.INVALID_PLAN)
 
 
 def tell_of_reuse(benchmark: Benchmark) -> None:
@@ -175,7 +181,7 @@ def report(
     help="Stop at this size.",
 )
 @shared.picture_option("--plot", "Plot time and expansions against the number of blocks.")
-@shared.json_option
+@json_option
 def towers(
     jobs: int,
     results: Path,
@@ -210,4 +216,4 @@ def towers(
 
         draw_towers(curves, plot)
     if summary["faults"]:
-        click.get_current_context().exit(1)
+        click.get_current_context().exit(exit_codes.INVALID_PLAN)

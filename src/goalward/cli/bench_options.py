@@ -10,6 +10,7 @@ import click
 from goalward.bench.comparison import MEASURES
 from goalward.bench.configuration import Configuration
 from goalward.bench.suite import Filter
+from goalward.cli.outcome import json_option
 
 PICTURE_FORMATS = (".png", ".svg", ".pdf")
 Decorator = Callable[[Any], Any]
@@ -56,7 +57,6 @@ def picture_option(name: str, help: str) -> Decorator:
     return click.option(name, type=file, callback=check_picture, help=help)
 
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 cluster_options = options(
     click.option(
         "--cluster",

@@ -1,0 +1,52 @@
+import json
+from pathlib import Path
+
+from bench_support import fast_downward, plan
+
+from goalward.bench.examples import DOMAINS
+
+OPTIMAL_COSTS = {
+    "blocks-arm/stack.pddl": 4,
+    "blocks-arm/sussman.pddl": 6,
+    "blocks-arm/swap.pddl": 4,
+    "blocks-arm/two-towers.pddl": 22,
+    "blocks-arm/undo.pddl": 6,
+    "blocks-move/stack.pddl": 2,
+    "blocks-move/sussman.pddl": 3,
+    "blocks-move/swap.pddl": 2,
+    "blocks-move/two-towers.pddl": 11,
+    "blocks-move/undo.pddl": 3,
+    "delivery/detour.pddl": 21,
+    "delivery/town.pddl": 61,
+    "lights-out/four-by-four.pddl": 6,
+    "lights-out/three-by-three.pddl": 5,
+    "power-grid/repair.pddl": 4,
+    "power-grid/reroute.pddl": 7,
+    "river/food-chain.pddl": 21,
+    "river/wolf-goat-cabbage.pddl": 17,
+}
+
+
+def costs(tmp_path, *planner):
+    outcome = plan("bench", DOMAINS, *planner, "--results", tmp_path / "r.jsonl", "--json")
+    assert outcome.exit_code == 0
+    return {run["task"]: run["values"]["cost"] for run in json.loads(outcome.stdout)["tasks"]}
+
+
+def test_the_command_copies_every_example(tmp_path):
+    written = plan("examples", tmp_path).stdout.splitlines()
+    names = {Path(path).relative_to(tmp_path).as_posix() for path in written}
+    assert {name for name in names if not name.endswith("/domain.pddl")} == set(OPTIMAL_COSTS)
+    assert all((tmp_path / name).read_bytes() == (DOMAINS / name).read_bytes() for name in names)
+
+
+def test_the_command_keeps_an_edited_copy(tmp_path):
+    plan("examples", tmp_path)
+    (tmp_path / "river" / "domain.pddl").write_text("mine")
+    assert plan("examples", tmp_path).exit_code == 1
+    assert (tmp_path / "river" / "domain.pddl").read_text() == "mine"
+
+
+def test_fast_downward_finds_the_listed_costs(tmp_path):
+    peer = f"fd={fast_downward()} {{domain}} {{problem}} --search 'astar(blind())'"
+    assert costs(tmp_path, "--peer", peer, "--time-limit", 60) == OPTIMAL_COSTS
