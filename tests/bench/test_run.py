@@ -73,6 +73,8 @@ def test_a_command_without_a_plan_only_has_to_finish():
 
 def test_an_error_keeps_the_last_words():
     assert carry_out(shell_peer("echo one >&2; echo two >&2; exit 1")).message == "two"
+    assert carry_out(shell_peer("exit 7")).message == "exit code 7"
+    assert "Segmentation" in carry_out(shell_peer("kill -SEGV $$")).message
 
 
 def test_anytime_series_gives_its_best_complete_plan():

@@ -34,7 +34,7 @@ def _figure(path: Path, width: float, height: float) -> Iterator[Figure]:
         figure = Figure((width, height), layout="constrained")
         yield figure
         path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, dpi=130)
+        figure.savefig(path, dpi=130, bbox_inches="tight")
 
 
 def _logarithmic(axes: Axes, which: str) -> None:
@@ -94,7 +94,8 @@ def _scatter(axes: Axes, comparison: Comparison, label: str, measure: Measure) -
         if points:
             xs, ys = zip(*points, strict=True)
             axes.plot(xs, ys, style, alpha=0.65, markersize=5, clip_on=False, label=meaning)
-    axes.set(xlim=(low, high), ylim=(low, high), title=measure.unit, box_aspect=1)
+    axes.set(xlim=(low, high), ylim=(low, high), box_aspect=1)
+    axes.set_title(measure.unit, pad=12)
     axes.set(xlabel=comparison.baseline_name, ylabel=label)
     _logarithmic(axes, "x")
     _logarithmic(axes, "y")
@@ -130,7 +131,7 @@ def _draw_curve(timing: Axes, counting: Axes, curve: Curve, index: int) -> Any:
     (line,) = timing.plot([at.blocks for at in points], [at.seconds for at in points], **look)
     counted = [point for point in points if point.expanded]
     counting.plot([at.blocks for at in counted], [at.expanded or 0 for at in counted], **look)
-    if points and curve.wall and curve.reason in ("timeout", "out_of_memory"):
+    if points and curve.wall and curve.reason == "timeout":
         last, limit = points[-1], curve.configuration.time_limit
         timing.plot(
             [last.blocks, curve.wall],

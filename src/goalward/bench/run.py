@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -63,6 +64,8 @@ def perform(run: Run, lifeline: int) -> Result:
         status = "error"
     # What is said after the limit may be about a later plan than those that count.
     believed = status == "unchecked" and not usage["timed_out"]
+    code = usage["exit_code"]
+    message = signal.strsignal(-code) if code < 0 else account.message
     result = Result(
         configuration,
         task.name,
@@ -75,7 +78,7 @@ def perform(run: Run, lifeline: int) -> Result:
         known_cost=task.known_cost,
         statistics=account.statistics,
         seconds=account.seconds,
-        message=account.message if status in ("error", "unsupported") else "",
+        message=(message or f"exit code {code}") if status in ("error", "unsupported") else "",
         started=started,
         machine=describe_machine(),
     )

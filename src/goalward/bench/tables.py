@@ -160,12 +160,15 @@ def _tower_row(curve: Curve) -> list[str]:
 
 
 def print_troubles(console: Console, summary: Summary) -> None:
-    failures = [run for run in summary["tasks"] if run["status"] in ("error", "unchecked")]
-    for run in failures[:FAILURES_SHOWN]:
-        line = f"{run['status']}: {run['configuration']} on {run['task']}: {run['message']}"
-        console.print(printable(line), style="yellow")
-    if failures[FAILURES_SHOWN:]:
-        console.print(f"and {len(failures) - FAILURES_SHOWN} more", style="yellow")
+    failures = defaultdict(list)
+    for run in summary["tasks"]:
+        if run["status"] in ("error", "unchecked"):
+            failures[run["status"], run["configuration"], run["message"]].append(run["task"])
+    for (status, label, message), (task, *others) in list(failures.items())[:FAILURES_SHOWN]:
+        tasks = f"{task} and {len(others)} more" if others else task
+        console.print(printable(f"{status}: {label} on {tasks}: {message}"), style="yellow")
+    if len(failures) > FAILURES_SHOWN:
+        console.print("--json lists the other errors", style="yellow")
     for fault in summary["faults"]:
         line = f"WRONG: {fault['configuration']} on {fault['task']}: {fault['message']}"
         console.print(printable(line), style="bold red")

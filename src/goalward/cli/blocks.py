@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from goalward.bench.blocks import ENCODINGS, GOALS, MAX_BLOCKS, BlocksTask
-from goalward.bench.examples import write_files
+from goalward.cli.examples import force_option, write_and_list
 
 
 @click.command("blocks")
@@ -30,7 +30,7 @@ from goalward.bench.examples import write_files
     metavar="DIR",
     help="The folder to write in; - prints just the problem.  [default: blocks-ENCODING]",
 )
-@click.option("--force", is_flag=True, help="Replace files that differ.")
+@force_option
 def command(
     size: int, encoding: str, goal: str | None, seed: int | None, output: Path | None, force: bool
 ) -> None:
@@ -45,10 +45,4 @@ def command(
     if output == Path("-"):
         click.echo(task.problem(), nl=False)
         return
-    folder, files = output or Path(task.domain_name), task.files()
-    try:
-        write_files(folder, files, force)
-    except OSError as error:
-        raise click.ClickException(str(error)) from None
-    for name in files:
-        click.echo(folder / name)
+    write_and_list(output or Path(task.domain_name), task.files(), force)
