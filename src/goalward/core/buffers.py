@@ -1,0 +1,198 @@
+"""Owners of raw memory: growable arrays, lists of lists, and a pool of fixed arrays."""
+
+import mmap
+from collections.abc import Iterable, Iterator
+
+import cython
+from cython.cimports.cpython.mem import PyMem_RawFree, PyMem_RawRealloc
+from cython.cimports.goalward.core.native import i32, i32p, i64, i64p, u8p, u64p
+from cython.cimports.libc.stdlib import qsort
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.posix.mman import madvise
+
+HUGE_PAGE_ADVICE = getattr(mmap, "MADV_HUGEPAGE", None)  # Linux only
+WORTH_HUGE_PAGES = cython.declare(i64, 4 << 20)
+SHORT_LIST = cython.declare(i64, 24)
+
+
+class Buffer:
+    """One block of memory that grows by doubling."""
+
+    def enlarge(self, count: i64, item_bytes: i64) -> cython.p_void:
+        capacity: i64 = max(count, 2 * self.capacity, 4)
+        size = capacity * item_bytes
+        memory = PyMem_RawRealloc(self.memory, size)
+        if not memory:
+            raise MemoryError
+        self.memory: cython.p_void = memory
+        self.capacity: i64 = capacity
+        # Random access to a large table is otherwise dominated by TLB misses.
+        if size >= WORTH_HUGE_PAGES and HUGE_PAGE_ADVICE is not None:
+            offset: i64 = cython.cast(cython.size_t, memory) % cython.cast(i64, mmap.PAGESIZE)
+            madvise(cython.cast(u8p, memory) - offset, size + offset, HUGE_PAGE_ADVICE)
+        return memory
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __dealloc__(self) -> None:
+        PyMem_RawFree(self.memory)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def compare_ints(a: cython.p_const_void, b: cython.p_const_void) -> cython.int:
+    left = cython.cast(i32p, a)[0]
+    right = cython.cast(i32p, b)[0]
+    return (left > right) - (left < right)
+
+
+class Ints(Buffer):
+    """A growable array of 32-bit integers."""
+
+    def __init__(self, values: Iterable[int] = ()) -> None:
+        self.size = 0
+        self.reserve(1)
+        for value in values:
+            self.push(value)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter([value for value in self.data[: self.size]])
+
+    def __getitem__(self, index: i64) -> int:
+        if not 0 <= index < self.size:
+            raise IndexError(index)
+        return self.data[index]
+
+    def resize(self, size: i64, fill: i32) -> cython.int:
+        self.reserve(size)
+        for i in range(self.size, size):
+            self.data[i] = fill
+        self.size = size
+        return 0
+
+    def extend(self, values: i32p, count: i64) -> cython.int:
+        self.reserve(self.size + count)
+        memcpy(self.data + self.size, values, count * cython.sizeof(i32))
+        self.size += count
+        return 0
+
+    def sort_unique(self) -> cython.void:
+        data = self.data
+        if self.size > SHORT_LIST:
+            qsort(data, self.size, cython.sizeof(i32), compare_ints)
+        kept: i64 = 0
+        for value in data[: self.size]:
+            place = kept
+            while place and data[place - 1] > value:
+                place -= 1
+            if place and data[place - 1] == value:
+                continue
+            moved = value
+            for i in range(place, kept + 1):
+                data[i], moved = moved, data[i]
+            kept += 1
+        self.size = kept
+
+
+class Longs(Buffer):
+    """A growable array of 64-bit words: costs, or records of whole words."""
+
+    def __init__(self, values: Iterable[int] = ()) -> None:
+        self.size = 0
+        self.data = cython.cast(i64p, self.enlarge(1, cython.sizeof(i64)))
+        for value in values:
+            self.push(value)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter([value for value in self.data[: self.size]])
+
+    def __getitem__(self, index: i64) -> int:
+        if not 0 <= index < self.size:
+            raise IndexError(index)
+        return self.data[index]
+
+    def resize(self, size: i64, fill: i64) -> cython.int:
+        old_size = self.size
+        self.claim(size - old_size)
+        for i in range(old_size, size):
+            self.data[i] = fill
+        return 0
+
+
+class Lists:
+    """Rows of integers, stored end to end (compressed sparse rows)."""
+
+    def __init__(self, rows: Iterable[Iterable[int]] = ()) -> None:
+        self.size = 0
+        self.starts = Ints([0])
+        self.items = Ints()
+        for row in rows:
+            self.append(Ints(row))
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: i64) -> list[int]:
+        if not 0 <= index < self.size:
+            raise IndexError(index)
+        return [item for item in self.row(index)[: self.length(index)]]
+
+    def append(self, values: Ints) -> cython.int:
+        self.items.reserve(self.items.size + values.size)
+        target = self.items.data + self.items.size
+        for i in range(values.size):
+            target[i] = values.data[i]
+        self.items.size += values.size
+        return self.close()
+
+    def inverted(self, size: i64) -> "Lists":
+        """For each item below `size`, the rows that hold it, in order."""
+        result: Lists = Lists()
+        result.size = size
+        result.starts.resize(size + 2, 0)
+        result.items.resize(self.items.size, 0)
+        # Counts sit two places up, so that filling the rows leaves each start in its place.
+        cursor = result.starts.data + 1
+        for item in self.items.data[: self.items.size]:
+            cursor[item + 1] += 1
+        for i in range(size):
+            cursor[i + 1] += cursor[i]
+        target = result.items.data
+        for index in range(self.size):
+            for item in self.row(index)[: self.length(index)]:
+                target[cursor[item]] = index
+                cursor[item] += 1
+        result.starts.size = size + 1
+        return result
+
+
+class Pool:
+    """Hands out fixed arrays that live as long as it does."""
+
+    def __init__(self) -> None:
+        self.blocks = []
+
+    def zeroed(self, size: i64) -> cython.p_void:
+        block: Buffer = Buffer()
+        self.blocks.append(block)
+        return memset(block.enlarge(size, 1), 0, size)
+
+    def flags(self, count: i64) -> u8p:
+        return cython.cast(u8p, self.zeroed(count))
+
+    def words(self, count: i64) -> u64p:
+        return cython.cast(u64p, self.zeroed(8 * count))
+
+    def ints(self, count: i64, fill: i32) -> i32p:
+        values = cython.cast(i32p, self.zeroed(4 * count))
+        for i in range(count if fill else 0):
+            values[i] = fill
+        return values
+
+    def longs(self, count: i64, fill: i64) -> i64p:
+        values = cython.cast(i64p, self.zeroed(8 * count))
+        for i in range(count if fill else 0):
+            values[i] = fill
+        return values

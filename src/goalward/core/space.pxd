@@ -1,0 +1,34 @@
+cimport cython
+
+from goalward.core.buffers cimport Ints, Longs
+from goalward.core.native cimport i32, i64, u64
+from goalward.core.registry cimport Registry
+from goalward.core.transitions cimport Transitions
+
+cdef struct Link:
+    i32 parent
+    i32 action
+
+@cython.final
+cdef class StateSpace:
+    cdef readonly Transitions transitions
+    cdef Registry registry
+    cdef bint tree
+    cdef i64 words, key_words
+    cdef Ints actions, children
+    cdef Longs successors, codes
+    cdef int expand(self, i32 node) except -1
+    cdef int generate(self, i32 node) except -1
+    cdef i32 child(self, i32 node, i32 action) except -1
+    cdef bint on_path(self, i32 node, u64* state) noexcept
+    cpdef list path_to(self, i32 node)
+
+    # Pointers into the space last until it next grows.
+    cdef inline u64* state(self, i32 node) noexcept:
+        return self.registry.record(node)
+
+    cdef inline Link* link(self, i32 node) noexcept:
+        return <Link*>(self.registry.record(node) + self.words)
+
+    cdef inline void* payload(self, i32 node) noexcept:
+        return self.registry.record(node) + self.words + 1

@@ -1,0 +1,32 @@
+"""Grounding from end to end."""
+
+from goalward.core.budget import Budget
+from goalward.core.mutexes import without_impossible
+from goalward.core.reachability import without_unreachable
+from goalward.core.task import Task
+from goalward.frontend.model import Arguments, Problem
+from goalward.grounding.datalog import least_model
+from goalward.grounding.instantiate import instantiate
+from goalward.grounding.invariants import mutex_groups
+from goalward.grounding.program import Program
+
+
+def ground(problem: Problem, budget: Budget) -> Task:
+    """The reachable part of the problem, without static facts, with its mutex groups."""
+    program = Program(problem, budget.poll)
+    task = without_unreachable(instantiate(program, least_model(program, budget), budget), budget)
+    task.set_groups(mutex_groups(task, budget))
+    smaller = without_impossible(task, budget)
+    lost = task.n_actions + len(task.effect_action) - smaller.n_actions - len(smaller.effect_action)
+    return without_unreachable(smaller, budget) if lost else smaller
+
+
+def reachable_atoms(problem: Problem, budget: Budget) -> dict[str, set[Arguments]]:
+    """By predicate, the atoms that can be reached if deletes and negations are ignored."""
+    program = Program(problem, budget.poll)
+    relations = least_model(program, budget)
+    declared = program.predicates[: len(problem.domain.predicates)]
+    return {
+        predicate.name: {tuple(program.objects[n] for n in row) for row in relation}
+        for predicate, relation in zip(declared, relations, strict=False)
+    }

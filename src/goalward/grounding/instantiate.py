@@ -1,0 +1,203 @@
+"""Writes the reachable rule instances out as a Task."""
+
+import cython
+from cython.cimports.goalward.core.budget import Budget
+from cython.cimports.goalward.core.buffers import Ints, Lists
+from cython.cimports.goalward.core.builder import TaskBuilder
+from cython.cimports.goalward.core.native import i32, i32p, i64, u64p
+from cython.cimports.goalward.core.task import Task
+from cython.cimports.goalward.grounding.conditions import Conditions
+from cython.cimports.goalward.grounding.relations import Index, Relation, Template
+
+from goalward.grounding.costs import Costs
+from goalward.grounding.limits import LARGEST_COST, cost_too_large
+from goalward.grounding.names import Block, GroundNames
+from goalward.grounding.program import Kind, Program, Rule
+
+
+@cython.final
+@cython.cclass
+class Schema:
+    """An action or one of its conditional effects, ready to be ground."""
+
+    instances: Relation
+    conditions: list[Template]
+    adds: list[Template]
+    deletes: list[Template]
+    by_action: Index
+
+    def __init__(self, rule: Rule, conditions: Conditions) -> None:
+        self.instances = conditions.relations[rule.instances.number]
+        self.conditions = conditions.templates(rule.conditions)
+        self.adds = conditions.templates(rule.heads)
+        self.deletes = conditions.templates(rule.deletes)
+
+
+@cython.final
+@cython.cclass
+class Instantiator:
+    program: Program
+    costs: Costs
+    names: GroundNames
+    relations: list[Relation]
+    budget: Budget
+    builder: TaskBuilder
+    conditions: Conditions
+    n_atoms: i32
+    pre: Ints
+    condition: Ints
+
+    def __init__(self, program: Program, relations: list[Relation], budget: Budget) -> None:
+        self.program = program
+        self.relations = relations
+        self.budget = budget
+        self.costs = Costs(program)
+        self.names = GroundNames(program.objects)
+        self.builder = TaskBuilder(self.names, self.costs.unit)
+        self.conditions = Conditions(program, relations, self.builder, self.names, budget)
+        self.pre = Ints()
+        self.condition = Ints()
+
+    def build(self) -> Task:
+        self.conditions.number_basic_facts()
+        self.conditions.number_derived_facts()
+        self.n_atoms = self.names.n_atoms
+        label = 0
+        for rule in self.program.actions:
+            instances = self.relations[rule.instances.number]
+            if rule.action and len(instances):
+                block = Block(label, rule.action.name, len(rule.types), instances)
+                self.names.action_blocks.append(block)
+                self.write_actions(rule, label)
+                label += len(instances)
+        return self.builder.finish(self.initial_state(), self.goal(), Lists())
+
+    def initial_state(self) -> Ints:
+        facts: Ints = Ints()
+        for predicate in self.program.predicates:
+            if predicate.kind is Kind.FLUENT:
+                n_true: i32 = len(predicate.initial)  # they were its first rows
+                first: i32 = self.conditions.first_fact[predicate.number]
+                for row in range(n_true):
+                    facts.push(first + row)
+                first = self.conditions.first_negation[predicate.number]
+                for row in range(n_true, len(self.relations[predicate.number]) * (first >= 0)):
+                    facts.push(first + row)
+        return facts
+
+    def goal(self) -> Ints:
+        """A part that cannot hold becomes a fact that nothing derives."""
+        facts: Ints = Ints()
+        for literal in self.program.goal.conditions:
+            if not self.conditions.ground(self.conditions.templates([literal]), cython.NULL, facts):
+                fact = self.builder.new_fact(self.builder.task.n_facts, True)
+                facts.push(fact)
+                if literal.predicate.kind is not Kind.AUXILIARY:
+                    arguments = tuple([self.program.objects[~term] for term in literal.terms])
+                    name = literal.predicate.name
+                    self.names.impossible_goals[fact] = (name, arguments, literal.positive)
+        return facts
+
+    @cython.cfunc
+    def write_actions(self, rule: Rule, first_label: i32) -> cython.int:
+        schema: Schema = Schema(rule, self.conditions)
+        effect: Schema
+        effects = []
+        for effect_rule in rule.effects:
+            effect = Schema(effect_rule, self.conditions)
+            if effect.instances.rows.size:
+                effect.by_action = effect.instances.index((schema.instances.arity - 1,))
+                effects.append(effect)
+        functions = [term for term in rule.costs if isinstance(term, tuple)]
+        constant = sum([self.costs.constant(c) for c in rule.costs if not isinstance(c, tuple)])
+        if constant > LARGEST_COST:
+            raise cost_too_large(rule)
+        cost: i64 = constant
+        for row in range(schema.instances.rows.size):
+            self.budget.spend(100)
+            values = schema.instances.row(row)
+            self.pre.size = 0
+            if not self.conditions.ground(schema.conditions, values, self.pre):
+                continue
+            if functions:
+                total = constant
+                for function, terms in functions:
+                    total += self.costs.value(
+                        function, [values[t] if t >= 0 else ~t for t in terms]
+                    )
+                if total > LARGEST_COST:
+                    raise cost_too_large(rule)
+                cost = total
+            if not self.has_disjunction(self.pre):
+                self.builder.pre.extend(self.pre.data, self.pre.size)
+                self.write_action(schema, effects, row, cost, first_label + row)
+                continue
+            for option in self.conditions.split(tuple(self.pre)):
+                for fact in option:
+                    self.builder.pre.push(fact)
+                self.write_action(schema, effects, row, cost, first_label + row)
+        return 0
+
+    @cython.cfunc
+    def has_disjunction(self, facts: Ints) -> cython.bint:
+        latest: i32 = -1
+        for fact in facts.data[: facts.size]:
+            latest = max(latest, fact)
+        return latest >= self.n_atoms
+
+    @cython.cfunc
+    def write_action(
+        self, schema: Schema, effects: list[Schema], row: i32, cost: i64, label: i32
+    ) -> cython.int:
+        if not self.builder.begin_action():
+            return 0
+        self.write_effect(schema, schema.instances.row(row))
+        effect: Schema
+        for effect in effects:
+            index = effect.by_action
+            index.key.data[0] = row
+            key = index.keys.find(cython.cast(u64p, index.key.data))
+            number = index.newest.data[key] if key >= 0 else -1
+            while number >= 0:
+                self.write_conditional(effect, effect.instances.row(number))
+                number = index.older.data[number]
+        return self.builder.end_action(cost, label)
+
+    @cython.cfunc
+    def write_conditional(self, effect: Schema, values: i32p) -> cython.int:
+        self.budget.spend(50)
+        self.condition.size = 0
+        if not self.conditions.ground(effect.conditions, values, self.condition):
+            return 0
+        if not self.has_disjunction(self.condition):
+            self.builder.condition.extend(self.condition.data, self.condition.size)
+            return self.write_effect(effect, values)
+        for option in self.conditions.split(tuple(self.condition)):
+            for fact in option:
+                self.builder.condition.push(fact)
+            self.write_effect(effect, values)
+        return 0
+
+    @cython.cfunc
+    def write_effect(self, schema: Schema, values: i32p) -> cython.int:
+        self.write_literals(schema.adds, values, self.builder.add, self.builder.delete)
+        self.write_literals(schema.deletes, values, self.builder.delete, self.builder.add)
+        return self.builder.end_effect()
+
+    @cython.cfunc
+    def write_literals(
+        self, templates: list[Template], values: i32p, facts: Ints, negations: Ints
+    ) -> cython.int:
+        template: Template
+        for template in templates:
+            row = template.find(values)
+            if row >= 0:
+                facts.push(self.conditions.first_fact.data[template.predicate] + row)
+                first_negation = self.conditions.first_negation.data[template.predicate]
+                if first_negation >= 0:
+                    negations.push(first_negation + row)
+        return 0
+
+
+def instantiate(program: Program, relations: list[Relation], budget: Budget) -> Task:
+    return Instantiator(program, relations, budget).build()

@@ -1,0 +1,26 @@
+cimport cython
+
+from goalward.core.buffers cimport Ints
+from goalward.core.native cimport i32, i64, u8, u64
+from goalward.core.queues cimport CostQueue
+from goalward.heuristics.base cimport Heuristic
+from goalward.heuristics.relaxation cimport Relaxation
+
+@cython.final
+cdef class AdditiveHeuristic(Heuristic):
+    cdef Relaxation relaxed
+    cdef CostQueue queue
+    cdef i32 shift
+    cdef i64 ceiling
+    cdef i64* fresh_tally
+    cdef i64* tally
+    cdef i64* cost
+    cdef i32* supporter
+    cdef i32* ready
+    cdef u8* is_target
+    cdef Ints targets, plan, stack
+    cdef u8* marked
+    cdef u8* in_plan
+    cdef int aim(self, i32* facts, i64 count) except -1
+    cdef void forbid(self, i32 action) noexcept
+    cdef i64 relaxed_plan(self) except -1

@@ -1,0 +1,68 @@
+"""What every heuristic offers an engine."""
+
+import cython
+from cython.cimports.goalward.core.buffers import Ints, Pool
+from cython.cimports.goalward.core.native import INFINITE, i32, i64, i64p, u64p
+from cython.cimports.goalward.core.transitions import Transitions
+
+
+class Heuristic:
+    """A subclass defines `value`, or `evaluate` if it does better on many states at once.
+
+    Values are in the task's integer cost units, and INFINITE marks a dead end. A subclass declares:
+
+    admissible  it never overestimates
+    consistent  along an action it never drops by more than the action's cost
+    safe        its dead ends are real
+    uses_lanes  a full batch costs little more than one state
+    deferred    it is dear, so A* should queue a state by `inherit` and `refine` it on removal
+    """
+
+    def __init__(self, transitions: Transitions) -> None:
+        self.transitions = transitions
+        self.task = transitions.task
+        self.layout = transitions.layout
+        self.budget = transitions.budget
+        self.pool = Pool()
+        self.facts = self.pool.ints(self.task.n_facts + 2, 0)  # room to unpack a state
+        self.admissible = False
+        self.consistent = False
+        self.safe = True
+        self.uses_lanes = False
+        self.deferred = False
+        self.settled = True
+
+    def value(self, state: u64p) -> i64:
+        result: i64 = 0
+        self.evaluate(state, 1, cython.address(result))
+        return result
+
+    def evaluate(self, states: u64p, count: i32, values: i64p) -> cython.int:
+        """Up to 64 states, which lie end to end."""
+        for index in range(count):
+            values[index] = self.value(states + index * self.layout.words)
+        return 0
+
+    def prefer(self, state: u64p, actions: Ints) -> cython.int:
+        """List actions that look useful from the state. Not all of them need apply yet."""
+        actions.size = 0
+        return 0
+
+    def inherit(self, parent: i32, action: i32, state: u64p) -> i64:
+        """A quick lower bound for the state that an action leads to from a settled node."""
+        return 0
+
+    def refine(self, state: u64p, node: i32, parent: i32, action: i32, bound: i64) -> i64:
+        """The node's value, or, with `settled` cleared, a lower bound on it above `bound`."""
+        return self.value(state)
+
+    def of_facts(self, facts: list[int]) -> int | None:
+        """The value of the state that holds these basic facts; None for a dead end."""
+        pool: Pool = Pool()
+        state = pool.words(self.layout.words)
+        listed: Ints = Ints(facts)
+        self.layout.pack(listed.data, listed.size, state)
+        if self.transitions.axioms is not None:
+            self.transitions.axioms.derive(state, 0, 1)
+        result = self.value(state)
+        return None if result == INFINITE else result

@@ -1,0 +1,65 @@
+"""Disjunctive action landmarks, kept so that a node's children can inherit them.
+
+A landmark of a state is a set of actions of which every relaxed plan uses one. It is also a
+landmark after any action that is not in it.
+"""
+
+import cython
+from cython.cimports.goalward.core.budget import Budget
+from cython.cimports.goalward.core.buffers import Ints, Lists, Longs
+from cython.cimports.goalward.core.native import i32, i64, scramble, u64
+from cython.cimports.goalward.core.registry import Registry
+from cython.cimports.libc.string import memcmp
+
+
+class LandmarkStore:
+    """Numbers landmarks, each with a cost. The same ones recur, so they are stored once."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.actions = Lists()
+        self.cost = Longs()
+        self.hashes = Registry(1, 0, budget)
+        self.first_with_hash = Ints()
+
+    def intern(self, actions: Ints, cost: i64) -> i32:
+        actions.sort_unique()
+        code: u64 = cost
+        for action in actions.data[: actions.size]:
+            code = scramble(code + action + 1)
+        number = self.hashes.insert(cython.address(code))
+        if number == self.first_with_hash.size:
+            self.first_with_hash.push(self.actions.size)
+        else:
+            known = self.first_with_hash.data[number]
+            if (
+                self.cost.data[known] == cost
+                and self.actions.length(known) == actions.size
+                and not memcmp(self.actions.row(known), actions.data, 4 * actions.size)
+            ):
+                return known
+        self.actions.append(actions)
+        self.cost.push(cost)
+        return self.actions.size - 1
+
+    def holds(self, landmark: i32, action: i32) -> cython.bint:
+        row = self.actions.row(landmark)
+        length = self.actions.length(landmark)
+        while length > 1:
+            half = length >> 1
+            row += half if row[half] <= action else 0
+            length -= half
+        return row[0] == action
+
+
+class NodeLists:
+    """A list of numbers for some of the search's nodes."""
+
+    def __init__(self) -> None:
+        self.lists = Lists()
+        self.row_of = Ints()
+
+    def save(self, node: i32, values: Ints) -> cython.int:
+        if node >= self.row_of.size:
+            self.row_of.resize(node + 1, -1)
+        self.row_of.data[node] = self.lists.size
+        return self.lists.append(values)

@@ -1,0 +1,18 @@
+cimport cython
+
+from goalward.core.buffers cimport Ints, Lists, Longs, Pool
+from goalward.core.native cimport i32, u8
+from goalward.core.task cimport Task
+
+@cython.final
+cdef class Relaxation:
+    cdef readonly i32 n_facts, n_operators
+    cdef readonly i32 true_fact, goal_fact, free_action
+    cdef readonly Lists pre, add, users, achievers
+    cdef readonly Ints action, first_operator, goal
+    cdef readonly Longs cost
+    cdef Pool pool
+    cdef u8* needed
+    cdef u8* is_goal
+    cdef int write(self, i32 action, Ints pre, i32* adds, i32 n_adds) except -1
+    cdef int write_action(self, Task task, i32 action, Ints pre) except -1

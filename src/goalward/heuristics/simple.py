@@ -1,0 +1,59 @@
+"""Heuristics that look no further than the goal."""
+
+import cython
+from cython.cimports.goalward.core.native import LARGEST, capped_sum, i64, i64p, u64p
+from cython.cimports.goalward.core.transitions import Transitions
+from cython.cimports.goalward.heuristics.base import Heuristic
+
+
+@cython.final
+@cython.cclass
+class Blind(Heuristic):
+    """Zero in a goal state, and elsewhere the cost of the cheapest action."""
+
+    cheapest: i64
+
+    def __init__(self, transitions: Transitions) -> None:
+        Heuristic.__init__(self, transitions)
+        self.admissible = self.consistent = True
+        self.cheapest = LARGEST if self.task.n_actions else 0
+        for cost in self.task.cost.data[: self.task.n_actions]:
+            self.cheapest = min(self.cheapest, cost)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def value(self, state: u64p) -> i64:
+        return 0 if self.transitions.is_goal(state) else self.cheapest
+
+
+@cython.final
+@cython.cclass
+class GoalCount(Heuristic):
+    """Each unmet goal counts what its cheapest achiever costs: with unit costs, one."""
+
+    price: i64p
+
+    def __init__(self, transitions: Transitions) -> None:
+        Heuristic.__init__(self, transitions)
+        task = self.task
+        price = self.price = self.pool.longs(task.n_facts, LARGEST)
+        for action in range(task.n_actions):
+            for fact in task.add.row(action)[: task.add.length(action)]:
+                price[fact] = min(price[fact], task.cost.data[action])
+        for effect in range(task.effect_action.size):
+            for fact in task.effect_add.row(effect)[: task.effect_add.length(effect)]:
+                price[fact] = min(price[fact], task.cost.data[task.effect_action.data[effect]])
+        cheapest: i64 = min(task.cost, default=0)
+        for fact in range(task.n_facts):
+            if price[fact] == LARGEST:  # derived, or never added
+                price[fact] = cheapest
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def value(self, state: u64p) -> i64:
+        total: i64 = 0
+        for goal in self.task.goal.data[: self.task.goal.size]:
+            if not self.layout.holds(state, goal):
+                total = capped_sum(total, self.price[goal])
+        self.budget.spend(self.task.goal.size)
+        return total

@@ -1,0 +1,30 @@
+cimport cython
+
+from goalward.core.budget cimport Budget
+from goalward.core.buffers cimport Ints, Longs
+from goalward.core.native cimport i32, i64
+from goalward.core.space cimport StateSpace
+from goalward.core.task cimport Task
+from goalward.core.transitions cimport Transitions
+from goalward.heuristics.base cimport Heuristic
+
+@cython.final
+cdef class Counts:
+    cdef public i64 expanded, generated, evaluated, reopened
+    cdef public i64 expanded_below_cost, initial_h, best_h, lower_bound
+
+cdef class Engine:
+    cdef readonly Transitions transitions
+    cdef readonly Heuristic heuristic
+    cdef readonly StateSpace space
+    cdef readonly Counts counts
+    cdef readonly list plan
+    cdef readonly bint optimal, exhaustive
+    cdef public object observer
+    cdef Task task
+    cdef Budget budget
+    cdef Longs batch, values
+    cdef bint step(self) except -1
+    cdef bint succeed(self, i32 node) except -1
+    cdef int evaluate(self, Ints nodes) except -1
+    cdef bint is_dead_end(self, i64 h) noexcept

@@ -1,0 +1,31 @@
+"""From a task and options to an outcome."""
+
+from collections.abc import Callable
+
+from goalward.core.budget import Budget
+from goalward.core.relevance import without_irrelevant
+from goalward.core.task import Task
+from goalward.core.transitions import Transitions
+from goalward.heuristics.table import heuristic_class
+from goalward.search.engine import Counts
+from goalward.search.options import SearchOptions
+from goalward.search.outcome import Outcome, Plan, outcome_of
+from goalward.search.table import ENGINES
+
+
+def find_plan(
+    task: Task,
+    options: SearchOptions,
+    budget: Budget,
+    counts: Counts,
+    on_plan: Callable[[Plan], None] = lambda plan: None,
+) -> Outcome:
+    """The budget's limits raise, with `counts` up to date. `on_plan` hears of anytime plans."""
+    task = without_irrelevant(task, budget)
+    row = ENGINES[options.search or ("astar" if options.optimal else "greedy")]
+    transitions = Transitions(task, budget)
+    name = options.heuristic or row.default_heuristic
+    heuristic = heuristic_class(name)(transitions) if name else None
+    engine = row.make(transitions, heuristic, counts, options)
+    engine.run()
+    return outcome_of(engine)

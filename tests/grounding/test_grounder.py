@@ -1,0 +1,79 @@
+import pytest
+from hypothesis import given
+from oracle import Oracle
+from random_tasks import any_problem, parse, seeds
+from solving import grounded, search
+
+from goalward.frontend.diagnostics import UnsupportedError
+from goalward.grounding import conditions, datalog, program
+
+
+@given(seeds)
+def test_no_reachable_state_holds_two_facts_of_a_group(seed):
+    problem = any_problem(seed)
+    oracle, task = Oracle(problem), grounded(problem)
+    for state in oracle.arcs:
+        facts = set(oracle.facts_in(task, state))
+        assert all(len(facts.intersection(group)) <= 1 for group in task.groups)
+
+
+@given(seeds)
+def test_the_routes_meant_for_large_conditions_agree_with_the_oracle(seed):
+    problem = any_problem(4 * seed + 2)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(conditions, "MOST_SPLITS", 1)
+        patch.setattr(conditions, "DEEPEST_DEFINITION", seed % 3)
+        patch.setattr(program, "CHEAP_TO_ENUMERATE", 0)
+        task = grounded(problem)
+    Oracle(problem).check(search(task, search="astar", heuristic="hmax")[0])
+
+
+def test_a_conjunction_of_disjunctions_stays_linear():
+    pairs = range(60)
+    problem = parse(
+        f"""(define (domain d) (:predicates (done) {" ".join(f"(a{n}) (b{n})" for n in pairs)})
+        {" ".join(f"(:action set-{c}{n} :effect ({c}{n}))" for n in pairs for c in "ab")}
+        (:action finish :effect (done)
+          :precondition (and {" ".join(f"(or (a{n}) (b{n}))" for n in pairs)})))""",
+        "(define (problem p) (:domain d) (:init) (:goal (done)))",
+    )
+    task = grounded(problem)
+    assert (task.n_actions, len(task.axiom_head)) == (121, 120)
+    assert len(search(task)[0].plan.steps) == 61
+
+
+def test_static_facts_and_unreachable_actions_are_compiled_away():
+    task = grounded(
+        parse(
+            """(define (domain d) (:predicates (at ?x) (road ?x ?y))
+            (:action go :parameters (?x ?y) :precondition (and (at ?x) (road ?x ?y))
+              :effect (and (not (at ?x)) (at ?y))))""",
+            """(define (problem p) (:domain d) (:objects a b c d)
+            (:init (at a) (road a b) (road c d)) (:goal (at b)))""",
+        )
+    )
+    assert [task.fact_name(fact) for fact in range(task.n_facts)] == ["(at a)", "(at b)"]
+    assert [task.action_name(action) for action in range(task.n_actions)] == ["(go a b)"]
+
+
+def test_the_action_that_explodes_is_named(monkeypatch):
+    monkeypatch.setattr(datalog, "MOST_INSTANCES", 1000)
+    problem = parse(
+        """(define (domain d) (:predicates (p ?x))
+        (:action tame :parameters (?x) :effect (p ?x))
+        (:action wild :parameters (?a ?b ?c ?d ?e ?f) :effect (p ?a)))""",
+        "(define (problem p) (:domain d) (:objects a b c d e) (:init) (:goal (p a)))",
+    )
+    with pytest.raises(UnsupportedError, match=r"domain:3:\d+: action wild"):
+        grounded(problem)
+
+
+def test_a_cost_past_the_limit_is_refused():
+    problem = parse(
+        f"""(define (domain d) (:predicates (p)) (:functions (total-cost))
+        (:action cheap :effect (and (p) (increase (total-cost) 1)))
+        (:action dear :effect (and (p) (increase (total-cost) {2**62}))))""",
+        "(define (problem p) (:domain d) (:init) (:goal (p)) (:metric minimize (total-cost)))",
+    )
+    with pytest.raises(UnsupportedError, match="action dear costs more than the limit"):
+        grounded(problem)

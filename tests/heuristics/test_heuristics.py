@@ -1,0 +1,37 @@
+import math
+
+from hypothesis import given
+from oracle import Oracle, optimal_relaxed_cost, relaxed_cost
+from random_tasks import any_problem, seeds, strips_problem
+from solving import grounded, heuristic, value
+
+from goalward.heuristics.table import HEURISTICS
+
+
+@given(seeds)
+def test_relaxation_heuristics_match_their_definitions(seed):
+    problem = strips_problem(seed)
+    oracle, task = Oracle(problem), grounded(problem)
+    made = {name: heuristic(task, name) for name in ("hmax", "lmcut", "hplus", "hff", "hadd")}
+    for state in list(oracle.arcs)[:6]:
+        facts = oracle.facts_in(task, state)
+        h = {name: value(each, facts) for name, each in made.items()}
+        assert h["hmax"] == relaxed_cost(task, facts, max)
+        assert h["hadd"] == relaxed_cost(task, facts, sum)
+        assert h["hplus"] == optimal_relaxed_cost(task, facts)
+        assert h["hmax"] <= h["lmcut"] <= h["hplus"] <= h["hff"]
+
+
+@given(seeds)
+def test_every_heuristic_keeps_the_promises_it_declares(seed):
+    problem = any_problem(seed)
+    oracle, task = Oracle(problem), grounded(problem)
+    states = {state: oracle.facts_in(task, state) for state in oracle.arcs}
+    for name in HEURISTICS:
+        made = heuristic(task, name)
+        h = {state: value(made, facts) * task.cost_unit for state, facts in states.items()}
+        for state, arcs in oracle.arcs.items():
+            if made.admissible or (made.safe and h[state] == math.inf):
+                assert h[state] <= oracle.distance[state], name
+            if made.consistent:
+                assert all(h[state] <= cost + h[after] for cost, after in arcs.values()), name

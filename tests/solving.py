@@ -1,0 +1,29 @@
+"""Shorthands for the tests of grounding, heuristics and search."""
+
+import math
+
+from goalward.core.budget import Budget
+from goalward.core.transitions import Transitions
+from goalward.grounding.grounder import ground
+from goalward.heuristics.table import heuristic_class
+from goalward.search.engine import Counts
+from goalward.search.options import SearchOptions
+from goalward.search.solver import find_plan
+
+
+def grounded(problem):
+    return ground(problem, Budget())
+
+
+def search(task, **options):
+    counts = Counts()
+    return find_plan(task, SearchOptions(**options), Budget(), counts), counts
+
+
+def heuristic(task, name):
+    return heuristic_class(name)(Transitions(task, Budget()))
+
+
+def value(heuristic, facts):
+    found = heuristic.of_facts(list(facts))
+    return math.inf if found is None else found
