@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
-from typing import Any
 
 from goalward.frontend.model import Arguments
 
@@ -12,8 +11,7 @@ Index = dict[Arguments, set[Arguments]]
 def picker(places: Sequence[int]) -> Callable[[Sequence[str]], Arguments]:
     """Like itemgetter, but it gives a tuple for any number of places."""
     if len(places) > 1:
-        pick: Any = itemgetter(*places)
-        return pick  # type: ignore[no-any-return]
+        return itemgetter(*places)
     if places:
         (only,) = places
         return lambda values: (values[only],)

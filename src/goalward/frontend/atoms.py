@@ -8,10 +8,11 @@ from goalward.frontend.diagnostics import InputError
 from goalward.frontend.document import Document, counted, suggestion
 from goalward.frontend.limits import MAX_COST, MAX_DIGITS
 from goalward.frontend.model import EQUALS, ROOT_TYPE, Arguments, Atom, Number, Parameter
-from goalward.frontend.parser import Node
+from goalward.frontend.parser import Node, word_class
 
 TOTAL_COST = "total-cost"
 
+_ARITHMETIC = ("+", "-", "*", "/")
 _EQUALITY = (Parameter("?a", (ROOT_TYPE,)), Parameter("?b", (ROOT_TYPE,)))
 
 
@@ -46,23 +47,36 @@ class AtomReader:
         self.functions = functions
         self._fitting: dict[tuple[bool, Types, Types], bool] = {}
 
-    def atom(self, node: Node, scope: Scope) -> Atom:
-        document, items = self.document, node.items
-        document.count_item()
-        args = scope.checked.get(items)
-        if args is None:
-            args = scope.checked[items] = self._arguments(node, self.signature(node), scope)
-        return Atom(items[0], args, node.position(document.name))
+    def cost(self, node: Node, scope: Scope, is_nested: bool) -> Number | Atom:
+        """The amount of an (increase ...)."""
+        _, target, amount = node.items
+        unsupported = self.document.unsupported
+        if not is_total_cost(target):
+            name = self.function_at(node, 1, scope).predicate
+            message = f"numeric effects are not supported: only {TOTAL_COST} may grow, not '{name}'"
+            raise unsupported(message, node, 1)
+        if is_nested:
+            message = "conditional costs ('increase' inside 'when' or 'forall') are not supported"
+            raise unsupported(message, node)
+        if isinstance(amount, str) and word_class(amount) != "NAME":
+            return read_number(self.document, node, 2, is_cost=True)
+        if is_total_cost(amount) or (isinstance(amount, Node) and amount.items[0] in _ARITHMETIC):
+            message = (
+                "numeric expressions are not supported: "
+                "a cost is a number, or a function whose values :init gives"
+            )
+            raise unsupported(message, node, 2)
+        return self.function_at(node, 2, scope)
 
-    def function(self, node: Node, scope: Scope) -> Atom:
+    def _function(self, node: Node, scope: Scope) -> Atom:
         self.document.count_item()
         name = node.items[0]
         if name not in self.functions:
-            raise self.unknown_function(name, node, 0)
-        args = self._arguments(node, self.functions[name], scope)
+            raise self._unknown_function(name, node, 0)
+        args = self.arguments(node, self.functions[name], scope)
         return Atom(name, args, node.position(self.document.name))
 
-    def unknown_function(self, name: str, node: Node, item: int) -> InputError:
+    def _unknown_function(self, name: str, node: Node, item: int) -> InputError:
         hint = suggestion(name, [*self.functions, TOTAL_COST], ": declare it in :functions")
         return self.document.error(f"unknown function '{name}'{hint}", node, item)
 
@@ -70,9 +84,9 @@ class AtomReader:
         """The function term that is an item of `node`. Without arguments it may be a bare name."""
         term = node.items[item]
         if not isinstance(term, str):
-            return self.function(term, scope)
+            return self._function(term, scope)
         if term not in self.functions:
-            raise self.unknown_function(term, node, item)
+            raise self._unknown_function(term, node, item)
         if self.functions[term]:
             raise self.document.error(_arity(term, self.functions[term], 0), node, item)
         return Atom(term, (), node.position(self.document.name))
@@ -91,7 +105,7 @@ class AtomReader:
         hint = suggestion(name, self.predicates, ": declare it in the domain's :predicates")
         raise self.document.error(f"unknown predicate '{name}'{hint}", node, 0)
 
-    def _arguments(self, node: Node, parameters: tuple[Parameter, ...], scope: Scope) -> Arguments:
+    def arguments(self, node: Node, parameters: tuple[Parameter, ...], scope: Scope) -> Arguments:
         name, *terms = node.items
         if len(terms) != len(parameters):
             raise self.document.error(_arity(name, parameters, len(terms)), node, 0)

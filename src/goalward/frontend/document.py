@@ -9,6 +9,7 @@ from goalward.frontend.parser import Node, tokens
 from goalward.frontend.source import Source
 
 ITEMS_PER_TICK = 1000
+MAX_ERRORS = 10
 # Comparing names takes time in their number and the square of their length.
 MAX_CANDIDATES = 20_000
 MAX_NAME_COMPARED = 100
@@ -16,9 +17,10 @@ MAX_NAME_COMPARED = 100
 
 class Document:
     def __init__(self, source: Source, tick: Callable[[], None] | None = None) -> None:
-        self.name = source.name
+        self.name = str(source.name)
         self.tick = tick or (lambda: None)
         self.warnings: list[Diagnostic] = []
+        self._errors: list[InputError] = []
         self._until_tick = ITEMS_PER_TICK
         written = source.text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         if not written.isascii():
@@ -35,6 +37,20 @@ class Document:
         if not self._until_tick:
             self._until_tick = ITEMS_PER_TICK
             self.tick()
+
+    def defer(self, error: InputError) -> None:
+        """Keep an error that spoils only one part, so that one run can report several."""
+        self._errors.append(error)
+        if len(self._errors) >= MAX_ERRORS:
+            self.raise_deferred()
+
+    def raise_deferred(self) -> None:
+        if self._errors:
+            found = [each for error in self._errors for each in error.diagnostics]
+            # With an unsupported feature in it, mending the mistakes would not help.
+            unsupported = any(isinstance(error, UnsupportedError) for error in self._errors)
+            kind = UnsupportedError if unsupported else InputError
+            raise kind(*sorted(found, key=lambda each: (each.line, each.column))) from None
 
     def diagnostic(
         self, severity: Literal["error", "warning", "note"], message: str, offset: int
@@ -77,8 +93,17 @@ def suggestion(word: str, names: Iterable[str], otherwise: str = "") -> str:
 
     if len(word) > MAX_NAME_COMPARED:
         return otherwise
-    near = get_close_matches(word, list(islice(names, MAX_CANDIDATES)), n=1, cutoff=0.7)
+    candidates = list(islice(names, MAX_CANDIDATES))
+    # Two swapped letters are much of a short name, which difflib would then miss.
+    near = [name for name in candidates if _swaps_two_letters(word, name)]
+    near = near or get_close_matches(word, candidates, n=1, cutoff=0.7)
     return f"; did you mean '{near[0]}'?" if near else otherwise
+
+
+def _swaps_two_letters(word: str, name: str) -> bool:
+    if len(word) != len(name) or sorted(word) != sorted(name):
+        return False
+    return sum(a != b for a, b in zip(word, name, strict=True)) == 2
 
 
 def counted(count: int, noun: str) -> str:

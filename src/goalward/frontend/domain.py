@@ -1,7 +1,5 @@
 """A domain file's tree to a checked Domain."""
 
-from collections.abc import Container
-
 from goalward.frontend.atoms import AtomReader, Scope
 from goalward.frontend.declarations import (
     read_objects,
@@ -10,8 +8,9 @@ from goalward.frontend.declarations import (
     read_types,
     show_types,
 )
+from goalward.frontend.diagnostics import InputError
 from goalward.frontend.document import Document, counted
-from goalward.frontend.formulas import TRUE, EffectReader, read_condition
+from goalward.frontend.formulas import TRUE, FormulaReader
 from goalward.frontend.model import Action, Axiom, Domain, Parameter
 from goalward.frontend.parser import Node
 from goalward.frontend.sections import read_sections
@@ -26,25 +25,26 @@ def build_domain(document: Document, definition: Node) -> Domain:
     functions = read_signatures(document, sections[":functions"], supertypes, "function")
     atoms = AtomReader(document, supertypes, constants, predicates, functions)
     outermost = Scope({})
+    formulas = FormulaReader(atoms, {node.items[1].items[0] for node in sections[":derived"]})
 
-    axioms = tuple(_read_axiom(atoms, node, outermost) for node in sections[":derived"])
-    try:
-        strata = stratify(axioms)
-    except NegativeCycle as cycle:
-        name = axioms[cycle.index].predicate
-        way = "" if cycle.negated == name else f", through '{cycle.negated}'"
-        message = f"the derived predicate '{name}' depends on its own negation{way}"
-        raise document.error(message, sections[":derived"][cycle.index], 1) from None
+    axioms = []
+    for node in sections[":derived"]:
+        try:
+            axioms.append(_read_axiom(atoms, formulas, node, outermost))
+        except InputError as error:
+            document.defer(error)
 
     actions: dict[str, Action] = {}
     for node in sections[":action"]:
         name = node.items[1]
-        if name in actions:
-            message = (
-                f"the action '{name}' is already defined on line {actions[name].position.line}"
-            )
-            raise document.error(message, node, 1)
-        actions[name] = _read_action(atoms, node, outermost, strata)
+        try:
+            if name in actions:
+                line = actions[name].position.line
+                raise document.error(f"the action '{name}' is already on line {line}", node, 1)
+            actions[name] = _read_action(atoms, formulas, node, outermost)
+        except InputError as error:
+            document.defer(error)
+    document.raise_deferred()
 
     return Domain(
         name=definition.items[1].items[1],
@@ -53,12 +53,22 @@ def build_domain(document: Document, definition: Node) -> Domain:
         predicates=predicates,
         functions=functions,
         actions=tuple(actions.values()),
-        axioms=axioms,
-        strata=strata,
+        axioms=tuple(axioms),
+        strata=_strata(document, axioms, sections[":derived"]),
     )
 
 
-def _read_action(atoms: AtomReader, node: Node, scope: Scope, derived: Container[str]) -> Action:
+def _strata(document: Document, axioms: list[Axiom], nodes: list[Node]) -> dict[str, int]:
+    try:
+        return stratify(axioms)
+    except NegativeCycle as cycle:
+        name = axioms[cycle.index].predicate
+        way = "" if cycle.negated == name else f", through '{cycle.negated}'"
+        message = f"the derived predicate '{name}' depends on its own negation{way}"
+        raise document.error(message, nodes[cycle.index], 1) from None
+
+
+def _read_action(atoms: AtomReader, formulas: FormulaReader, node: Node, scope: Scope) -> Action:
     document, items = atoms.document, node.items
     document.count_item()
     parts: dict[str, Node] = {}
@@ -68,21 +78,16 @@ def _read_action(atoms: AtomReader, node: Node, scope: Scope, derived: Container
         parts[items[index]] = items[index + 1]
 
     parameters: tuple[Parameter, ...] = ()
-    if ":parameters" in parts:
+    if ":parameters" in parts and parts[":parameters"].items:
         parameters = read_parameters(document, parts[":parameters"], 0, atoms.supertypes)
     scope = scope.extended(parameters)
     written = parts.get(":precondition")
-    precondition = read_condition(atoms, written, scope) if written else TRUE
-    effect = EffectReader(atoms, derived)
-    if ":effect" in parts:
-        effect.read(parts[":effect"], scope)
-    position = node.position(document.name)
-    return Action(
-        items[1], parameters, precondition, tuple(effect.effects), tuple(effect.costs), position
-    )
+    precondition = formulas.condition(written, scope) if written else TRUE
+    effects, costs = formulas.effect(parts.get(":effect"), scope)
+    return Action(items[1], parameters, precondition, effects, costs, node.position(document.name))
 
 
-def _read_axiom(atoms: AtomReader, node: Node, scope: Scope) -> Axiom:
+def _read_axiom(atoms: AtomReader, formulas: FormulaReader, node: Node, scope: Scope) -> Axiom:
     document = atoms.document
     _, head, body = node.items
     name = head.items[0]
@@ -99,5 +104,5 @@ def _read_axiom(atoms: AtomReader, node: Node, scope: Scope) -> Axiom:
                 f"but '{name}' is declared with {show_types(expected.types)} there"
             )
             raise document.error(message, head, head.items.index(given.name))
-    condition = read_condition(atoms, body, scope.extended(parameters))
+    condition = formulas.condition(body, scope.extended(parameters))
     return Axiom(name, parameters, condition, node.position(document.name))

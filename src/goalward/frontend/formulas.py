@@ -1,10 +1,13 @@
-"""Conditions and effects."""
+"""Conditions and effects. Compiled, because some domains come ready-grounded, in megabytes."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
+from typing import Any
 
-from goalward.frontend.atoms import TOTAL_COST, AtomReader, Scope, is_total_cost, read_number
+import cython
+
+from goalward.frontend.atoms import AtomReader, Scope
 from goalward.frontend.declarations import read_parameters
-from goalward.frontend.document import Document
+from goalward.frontend.document import ITEMS_PER_TICK
 from goalward.frontend.limits import MAX_NESTING
 from goalward.frontend.model import (
     EQUALS,
@@ -19,145 +22,166 @@ from goalward.frontend.model import (
     Or,
     Parameter,
 )
-from goalward.frontend.parser import Node, word_class
+from goalward.frontend.parser import Node
 
 TRUE = And(())
 
-_CONNECTIVES = frozenset(("and", "or", "not", "imply", "exists", "forall"))
+_CONNECTIVES = cython.declare(
+    frozenset, frozenset(("and", "or", "not", "imply", "exists", "forall"))
+)
+_allocate = cython.declare(object, object.__new__)
 
 
-def _operands(node: Node, connective: str) -> Iterator[Node]:
+@cython.cfunc
+def _operands(node: Node, connective: str) -> list[Node]:
     """The parts of a chain of one connective, in order, however deeply it is bracketed."""
+    operands = []
     pending = [node]
     while pending:
         part = pending.pop()
-        items = part.items
+        items: tuple[Any, ...] = part.items
         if items and items[0] == connective:
             pending.extend(items[:0:-1])
         elif items or connective != "and":
-            yield part
+            operands.append(part)
+    return operands
 
 
-def _check_depth(document: Document, node: Node, depth: int) -> None:
-    document.count_item()
-    if depth >= MAX_NESTING:
-        message = f"conditions and effects are nested deeper than the limit of {MAX_NESTING} levels"
-        raise document.unsupported(message, node)
-
-
-def _join(kind: type[And] | type[Or], parts: list[Condition]) -> Condition:
+def _join(kind: Any, parts: list[Any]) -> Condition:
     flat: list[Condition] = []
     for part in parts:
-        if type(part) is kind:
-            flat += part.parts  # type: ignore[union-attr]
+        if isinstance(part, kind):
+            flat += part.parts
         else:
             flat.append(part)
-    return kind(tuple(flat))
+    joined: Condition = kind(tuple(flat))
+    return joined
 
 
-def read_condition(atoms: AtomReader, node: Node, scope: Scope, depth: int = 0) -> Condition:
-    items = node.items
-    if not items:
-        return TRUE
-    head = items[0]
-    if head not in _CONNECTIVES:
-        return atoms.atom(node, scope)
-    _check_depth(atoms.document, node, depth)
-    depth += 1
-    if head == "not":
-        return Not(read_condition(atoms, items[1], scope, depth))
-    if head == "imply":
-        premise = Not(read_condition(atoms, items[1], scope, depth + 1))
-        return _join(Or, [premise, read_condition(atoms, items[2], scope, depth)])
-    if head in ("and", "or"):
-        parts = [read_condition(atoms, part, scope, depth) for part in _operands(node, head)]
-        return And(tuple(parts)) if head == "and" else _join(Or, parts)
-    parameters = read_parameters(atoms.document, items[1], 0, atoms.supertypes)
-    body = read_condition(atoms, items[2], scope.extended(parameters), depth)
-    return Exists(parameters, body) if head == "exists" else Forall(parameters, body)
+@cython.final
+@cython.cclass
+class FormulaReader:
+    atoms: AtomReader
+    derived: Container[str]
+    file: str
+    until_tick: cython.int
+    # Those of the action being read.
+    effects: list[Effect]
+    costs: list[Number | Atom]
 
-
-class EffectReader:
-    """Flattens the effect of one action into `effects` and `costs`."""
-
-    def __init__(self, atoms: AtomReader, derived: Container[str]) -> None:
+    def __init__(self, atoms: AtomReader, derived: Container[str] = ()) -> None:
         self.atoms = atoms
-        self.document = atoms.document
         self.derived = derived
-        self.effects: list[Effect] = []
-        self.costs: list[Number | Atom] = []
+        self.file = atoms.document.name
+        self.until_tick = ITEMS_PER_TICK
 
-    def read(
+    def condition(self, node: Node, scope: Scope) -> Condition:
+        return self._condition(node, scope, 0)
+
+    def effect(self, node: Node | None, scope: Scope) -> tuple[Any, Any]:
+        """An action's flattened effects, and its costs."""
+        self.effects, self.costs = [], []
+        if node is not None:
+            self._effect(node, scope, (), TRUE, 0)
+        return tuple(self.effects), tuple(self.costs)
+
+    @cython.cfunc
+    def _condition(self, node: Node, scope: Scope, depth: cython.int) -> Condition:
+        items: tuple[Any, ...] = node.items
+        if not items:
+            return TRUE
+        head = items[0]
+        if head not in _CONNECTIVES:
+            return self._atom(node, scope)
+        self._check_depth(node, depth)
+        depth += 1
+        if head == "not":
+            return Not(self._condition(items[1], scope, depth))
+        if head == "imply":
+            premise = Not(self._condition(items[1], scope, depth + 1))
+            return _join(Or, [premise, self._condition(items[2], scope, depth)])
+        if head in ("and", "or"):
+            parts = [self._condition(part, scope, depth) for part in _operands(node, head)]
+            return And(tuple(parts)) if head == "and" else _join(Or, parts)
+        parameters = read_parameters(self.atoms.document, items[1], 0, self.atoms.supertypes)
+        body = self._condition(items[2], scope.extended(parameters), depth)
+        return Exists(parameters, body) if head == "exists" else Forall(parameters, body)
+
+    @cython.cfunc
+    def _effect(
         self,
         node: Node,
         scope: Scope,
-        parameters: tuple[Parameter, ...] = (),
-        condition: Condition = TRUE,
-        depth: int = 0,
+        parameters: tuple[Parameter, ...],
+        condition: Condition,
+        depth: cython.int,
     ) -> None:
-        _check_depth(self.document, node, depth)
+        self._check_depth(node, depth)
         adds, deletes, nested = [], [], []
         for part in _operands(node, "and"):
-            head = part.items[0]
-            if head == "not":
-                deletes.append(self._changed_atom(part.items[1], scope))
-            elif head in ("when", "forall"):
-                nested.append(part)
-            elif head == "increase":
-                self.costs.append(self._cost(part, scope, is_nested=depth > 0))
+            items: tuple[Any, ...] = part.items
+            if items[0] == "not":
+                deletes.append(self._changed_atom(items[1], scope))
+            elif items[0] in ("when", "forall"):
+                nested.append(items)
+            elif items[0] == "increase":
+                self.costs.append(self.atoms.cost(part, scope, is_nested=depth > 0))
             else:
                 adds.append(self._changed_atom(part, scope))
         if adds or deletes:
             self.effects.append(Effect(parameters, condition, tuple(adds), tuple(deletes)))
-        for part in nested:
-            head, first, body = part.items
+        for head, first, body in nested:
             if head == "when":
-                inner = read_condition(self.atoms, first, scope, depth + 1)
+                inner = self._condition(first, scope, depth + 1)
                 both = inner if condition is TRUE else _join(And, [condition, inner])
-                self.read(body, scope, parameters, both, depth + 1)
+                self._effect(body, scope, parameters, both, depth + 1)
             else:
                 bound = self._bind(first, scope, depth)
                 inside = Scope(scope.variables | bound)
-                self.read(body, inside, (*parameters, *bound.values()), condition, depth + 1)
+                self._effect(body, inside, (*parameters, *bound.values()), condition, depth + 1)
 
     def _bind(self, node: Node, scope: Scope, depth: int) -> dict[str, Parameter]:
         """A forall's variables. One that shadows another gets a name that no file can hold."""
         return {
             name: Parameter(f"{name}#{depth + 1}" if name in scope.variables else name, types)
-            for name, types in read_parameters(self.document, node, 0, self.atoms.supertypes)
+            for name, types in read_parameters(self.atoms.document, node, 0, self.atoms.supertypes)
         }
 
+    @cython.cfunc
     def _changed_atom(self, node: Node, scope: Scope) -> Atom:
         name = node.items[0]
         if name in self.derived:
             message = f"'{name}' is a derived predicate: its rules set it, and no effect can"
-            raise self.document.error(message, node, 0)
+            raise self.atoms.document.error(message, node, 0)
         if name == EQUALS:
-            raise self.document.error("an effect cannot make objects equal or unequal", node, 0)
-        return self.atoms.atom(node, scope)
+            message = "an effect cannot make objects equal or unequal"
+            raise self.atoms.document.error(message, node, 0)
+        return self._atom(node, scope)
 
-    def _cost(self, node: Node, scope: Scope, is_nested: bool) -> Number | Atom:
-        _, target, amount = node.items
-        unsupported = self.document.unsupported
-        if not is_total_cost(target):
-            name = self.atoms.function_at(node, 1, scope).predicate
-            message = f"numeric effects are not supported: only {TOTAL_COST} may grow, not '{name}'"
-            raise unsupported(message, node, 1)
-        if is_nested:
-            message = (
-                "conditional costs (an 'increase' inside 'when' or 'forall') are not supported"
-            )
-            raise unsupported(message, node)
-        if isinstance(amount, str) and word_class(amount) != "NAME":
-            return read_number(self.document, node, 2, is_cost=True)
-        if is_total_cost(amount) or (isinstance(amount, Node) and _is_arithmetic(amount)):
-            message = (
-                "numeric expressions are not supported: "
-                "a cost is a number, or a function whose values :init gives"
-            )
-            raise unsupported(message, node, 2)
-        return self.atoms.function_at(node, 2, scope)
+    @cython.cfunc
+    def _atom(self, node: Node, scope: Scope) -> Atom:
+        self._count_item()
+        items: tuple[Any, ...] = node.items
+        checked: dict[Any, Any] = scope.checked
+        args = checked.get(items)
+        if args is None:
+            args = checked[items] = self.atoms.arguments(node, self.atoms.signature(node), scope)
+        atom: Atom = _allocate(Atom)  # skips the interpreted __init__
+        atom.predicate = items[0]
+        atom.args = args
+        atom.position = node.position(self.file)
+        return atom
 
+    @cython.cfunc
+    def _check_depth(self, node: Node, depth: cython.int) -> None:
+        self._count_item()
+        if depth >= MAX_NESTING:
+            message = f"this is nested deeper than the limit of {MAX_NESTING} levels"
+            raise self.atoms.document.unsupported(message, node)
 
-def _is_arithmetic(node: Node) -> bool:
-    return node.items[0] in ("+", "-", "*", "/")
+    @cython.cfunc
+    def _count_item(self) -> None:
+        self.until_tick -= 1
+        if self.until_tick == 0:
+            self.until_tick = ITEMS_PER_TICK
+            self.atoms.document.tick()

@@ -51,7 +51,7 @@ action_part: PARAMETERS action_parameters | PRECONDITION gd | EFFECT effect
 %override primitive_type: NAME
 %override variable: VARIABLE
 
-%override NAME: /[^-?:\0- ,"#[\]{}\ufffd][^\0- ,"#[\]{}\ufffd]*/
+%override NAME: /(?![-?:])[^\0- ,"#()[\]{}\ufffd]+/
 %override NUMBER: /(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?/
 NEGATIVE: "-" NUMBER
 VARIABLE: "?" NAME
@@ -84,6 +84,16 @@ def _base_grammar() -> str:
     return (Path(package.origin).parent / "parser" / "grammar.lark").read_text(encoding="utf-8")
 
 
+def _number_states(table: Any) -> dict[int, int]:
+    """Breadth-first from the start, which is 0. Lark's own numbers change from run to run."""
+    order = [table.start_states["file"]]
+    for state in order:
+        for _, (move, target) in sorted(table.states[state].items()):
+            if move.name == "Shift" and target not in order:
+                order.append(target)
+    return {state: number for number, state in enumerate(order)}
+
+
 def build_tables(grammar: str) -> dict[str, object]:
     """MOVES has a row a state and a column a symbol: 0 is an error, s + 1 goes to state s, and
     -(r + 1) reduces by rule r. RULES has each rule's length and symbol. Both hold C shorts."""
@@ -106,13 +116,14 @@ def build_tables(grammar: str) -> dict[str, object]:
         match = re.fullmatch(classes, keyword)
         fallbacks[keyword] = str(match and match.lastgroup)
 
+    states = _number_states(table)
     moves = array("h")
     expected = []
-    for state in range(len(table.states)):
+    for state in states:
         row = {}
         for name, (move, target) in table.states[state].items():
             symbol = keywords.get(name, name) if name.isupper() else f"<{name}>"
-            row[symbol] = target + 1 if move.name == "Shift" else -rule_numbers[target] - 1
+            row[symbol] = states[target] + 1 if move.name == "Shift" else -rule_numbers[target] - 1
         expected.append(" ".join(symbol for symbol in terminals if symbol in row))
         moves.extend(row.get(symbol) or row.get(fallbacks.get(symbol, ""), 0) for symbol in symbols)
 
@@ -124,8 +135,7 @@ def build_tables(grammar: str) -> dict[str, object]:
         "KEYWORDS": tuple(sorted(set(keywords.values()))),
         "WORD_CLASSES": classes,
         "WIDTH": len(symbols),
-        "START": table.start_states["file"],
-        "ACCEPT": table.end_states["file"],
+        "ACCEPT": states[table.end_states["file"]],
         "MOVES": moves.tobytes(),
         "RULES": rules.tobytes(),
         "EXPECTED": tuple(expected),

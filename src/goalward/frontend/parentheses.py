@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from goalward.frontend.document import Document
-from goalward.frontend.parser import Refusal, tokens
+from goalward.frontend.parser import Node, Refusal, tokens, word_class
 
 TAB_WIDTH = 8
 
@@ -18,33 +18,38 @@ class _Token(NamedTuple):
     offset: int
     indent: int  # of its line
     starts_line: bool
+    number: int
 
 
 def find_imbalance(document: Document, refusal: Refusal) -> tuple[str, int] | None:
     """A message and its offset, if unbalanced parentheses explain the refusal."""
-    if not _is_misplaced(refusal):
-        return None
     surplus = 0
     for token, _ in tokens(document.text):
         document.count_item()
         surplus += (token == "(") - (token == ")")
-    if surplus > 0 and refusal.unclosed:
+    token, unclosed = refusal.token, refusal.unclosed
+    just_opened = bool(unclosed) and not unclosed[-1].items
+    if surplus > 0 and just_opened and token == "(":
+        return "extra '('", refusal.offset
+    if surplus < 0 and "(" in refusal.expected and _can_follow_opening(token):
+        return f"missing '(' before '{token}'", refusal.offset
+    # A wrong word in the middle of a node is a mistake of its own.
+    if unclosed and not just_opened and word_class(token) in ("NAME", "VARIABLE", "NUMBER"):
+        return None
+    if surplus > 0 and unclosed:
         return _missing(document, refusal)
     return _extra(document, refusal) if surplus < 0 else None
 
 
-def _is_misplaced(refusal: Refusal) -> bool:
-    """Whether the token could be right at another depth, rather than a mistake of its own."""
-    if refusal.token in ("", "(", ")") or refusal.token.startswith(":"):
-        return True
-    return not refusal.unclosed or not refusal.unclosed[-1].items or "(" in refusal.expected
+def _can_follow_opening(token: str) -> bool:
+    return token not in ("", "(", ")", ":parameters", ":precondition", ":effect")
 
 
 def _layout(document: Document, start: int, stop: int) -> Iterator[_Token]:
     text = document.text
     line_end = -1
     indent = 0
-    for token, offset in tokens(text, start):
+    for number, (token, offset) in enumerate(tokens(text, start)):
         if offset >= stop:
             return
         document.count_item()
@@ -54,7 +59,7 @@ def _layout(document: Document, start: int, stop: int) -> Iterator[_Token]:
             indent = len(before) - len(before.lstrip())
             starts_line = indent == len(before)
             line_end = text.find("\n", offset) % (len(text) + 1)
-        yield _Token(token, offset, indent, starts_line)
+        yield _Token(token, offset, indent, starts_line, number)
 
 
 def _refused_at(refusal: Refusal) -> tuple[int, int]:
@@ -69,21 +74,27 @@ def _last_section(refusal: Refusal, depth: int) -> int:
     """Where the section that was being read, or was read last, starts."""
     if depth > 1:
         return refusal.unclosed[1].offset
-    last = refusal.unclosed[0].items[-1:] if depth else ()
-    return getattr(last[0], "offset", refusal.unclosed[0].offset) if last else 0
+    if depth == 0:
+        return 0
+    definition = refusal.unclosed[0]
+    last = definition.items[-1] if definition.items else None
+    return (last if isinstance(last, Node) else definition).offset
 
 
 def _missing(document: Document, refusal: Refusal) -> tuple[str, int]:
     stop, depth = _refused_at(refusal)
     culprit = refusal.unclosed[depth - 1].offset
-    start = culprit if depth > 1 else _last_section(refusal, depth)
+    end = start = culprit if depth > 1 else _last_section(refusal, depth)
     opened: list[_Token] = []
-    end = start
+    unindented: set[_Token] = set()  # nodes whose author does not indent their contents
     for token in _layout(document, start, stop):
-        # Some authors do not indent the contents of a section at all.
-        if token.starts_line and token.text != ")" and len(opened) > 1:
-            if token.indent <= opened[-1].indent and token.indent > opened[0].indent:
-                culprit = opened[-1].offset
+        is_inner = len(opened) > 1 and token.indent > opened[0].indent
+        if token.starts_line and token.text != ")" and is_inner:
+            parent = opened[-1]
+            if token.indent <= parent.indent and token.number <= parent.number + 2:
+                unindented.add(parent)
+            if token.indent <= parent.indent and parent not in unindented:
+                culprit = parent.offset
                 break
         if token.text == "(":
             opened.append(token)
@@ -95,28 +106,34 @@ def _missing(document: Document, refusal: Refusal) -> tuple[str, int]:
 
 def _extra(document: Document, refusal: Refusal) -> tuple[str, int] | None:
     stop, depth = _refused_at(refusal)
+    section = _last_section(refusal, depth)
     opened: list[_Token] = []
-    closed = closer = None
+    closed = closer = None  # the node that the token before this one closed, and that token
+    in_a_row = 0
     for token in _layout(document, 0, stop):
-        if token.starts_line and closed and token.text != ")":
-            in_section = closed.offset >= _last_section(refusal, depth)
-            if depth and in_section and closed.starts_line and token.indent > closed.indent + 1:
-                break
+        # A lone ")" ends an atom, and no atom is meant to go on into the next line.
+        is_suspect = depth and in_a_row > 1 and token.starts_line and token.text != ")"
+        if is_suspect and closed and closed.offset >= section and _continues(closed, token):
+            break
+        in_a_row = in_a_row + 1 if token.text == ")" else 0
         closed = None
         if token.text == "(":
             opened.append(token)
         elif token.text == ")" and opened:
             closed, closer = opened.pop(), token
     else:
-        if refusal.token == ")" and (depth or not closed):
-            early = f"{_describe(document, opened[-1].offset)} too early" if opened else "nothing"
-            return f"extra ')': it closes {early}", stop
         if refusal.token == ")":
-            return "extra ')': (define ...) is already closed", stop
+            ended = f"{_describe(document, opened[-1].offset)} too early" if opened else "nothing"
+            return f"extra ')' here or before: this one closes {ended}", stop
     if closed is None or closer is None:
         return None
     message = f"extra ')' here or just before: {_describe(document, closed.offset)} ends too early"
     return message, closer.offset
+
+
+def _continues(opening: _Token, token: _Token) -> bool:
+    """Whether the token is indented as a part of the node that starts at `opening`."""
+    return opening.starts_line and token.indent > opening.indent + 1
 
 
 def _describe(document: Document, offset: int) -> str:

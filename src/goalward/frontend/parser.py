@@ -15,7 +15,7 @@ from goalward.frontend.limits import MAX_PARENTHESES
 from goalward.frontend.model import Position
 
 TOKENS_PER_TICK = cython.declare(cython.int, 20_000)
-# A level of parentheses holds at most one unfinished rule, with its lists.
+# Only parentheses make the grammar recurse, and no level of them holds more symbols than this.
 STATES_PER_LEVEL = 12
 
 _COLUMNS = {terminal: column for column, terminal in enumerate(_tables.TERMINALS)}
@@ -40,10 +40,10 @@ class Node:
     offset = cython.declare(cython.int, visibility="readonly")
     line: cython.int
     column: cython.int
+    first_item: cython.Py_ssize_t  # its place among the parser's pending items
 
     def position(self, file: str) -> Position:
-        position: Any = _new_tuple(Position, (file, self.line, self.column))
-        return position  # type: ignore[no-any-return]
+        return _new_tuple(Position, (file, self.line, self.column))
 
 
 class Refusal(Exception):
@@ -130,7 +130,7 @@ class _Automaton:
     width: cython.int
     accept: cython.int
     storage: bytearray
-    states: cython.p_short
+    states: cython.p_short  # a stack, which begins with state 0
     top: cython.int
 
     def __init__(self) -> None:
@@ -141,7 +141,6 @@ class _Automaton:
         levels = MAX_PARENTHESES + 2
         self.storage = bytearray(levels * STATES_PER_LEVEL * cython.sizeof(cython.short))
         self.states = cython.cast(cython.p_short, cython.cast(cython.p_char, self.storage))
-        self.states[0] = _tables.START
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -170,12 +169,14 @@ class _Automaton:
 
 
 @cython.cfunc
-def _close(unclosed: list, pending: list, starts: list) -> Node:  # type: ignore[type-arg]
+def _close(unclosed: list[Node], pending: list[Any]) -> Node:
     """Give the innermost unclosed node its items, which are the last of `pending`."""
     node: Node = unclosed.pop()
-    start: cython.Py_ssize_t = starts.pop()
-    node.items = tuple(pending[start:])
-    del pending[start:]
+    if len(pending) == node.first_item + 1:
+        node.items = (pending.pop(),)
+    else:
+        node.items = tuple(pending[node.first_item :])
+        del pending[node.first_item :]
     return node
 
 
@@ -186,7 +187,6 @@ def parse(text: str, tick: Callable[[], None]) -> Node:
     words: dict[str, Any] = dict(_KEYWORDS)  # one shared string for each word, and its terminal
     unclosed: list[Any] = []
     pending: list[Any] = []
-    starts: list[Any] = []
     opening: cython.int = _COLUMNS["("]
     closing: cython.int = _COLUMNS[")"]
     max_depth: cython.Py_ssize_t = MAX_PARENTHESES
@@ -202,19 +202,19 @@ def parse(text: str, tick: Callable[[], None]) -> Node:
             node.offset = scanner.start
             node.line = scanner.line
             node.column = scanner.start - scanner.line_start + 1
+            node.first_item = len(pending)
             unclosed.append(node)
-            starts.append(len(pending))
         elif first == ")":
             if not automaton.feed(closing):
                 break
-            pending.append(_close(unclosed, pending, starts))
+            pending.append(_close(unclosed, pending))
         elif first == " ":
             if not automaton.feed(_COLUMNS["$END"]):
                 break
-            return pending.pop()  # type: ignore[no-any-return]
+            return pending.pop()
         else:
             word = text[scanner.start : scanner.end]
-            known = words.get(word)
+            known: Any = words.get(word)
             if known is None:
                 known = words[word] = (word, _COLUMNS[word_class(word)])
             if not automaton.feed(known[1]):
@@ -225,6 +225,6 @@ def parse(text: str, tick: Callable[[], None]) -> Node:
             until_tick = TOKENS_PER_TICK
             tick()
 
-    chain = [_close(unclosed, pending, starts) for _ in range(len(unclosed))]
+    chain = [_close(unclosed, pending) for _ in range(len(unclosed))]
     expected = _tables.EXPECTED[automaton.states[automaton.top]].split()
     raise Refusal(text[scanner.start : scanner.end], scanner.start, expected, chain[::-1])

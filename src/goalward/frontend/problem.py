@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from goalward.frontend.atoms import TOTAL_COST, AtomReader, Scope, is_total_cost, read_number
 from goalward.frontend.declarations import members_by_type, read_objects
-from goalward.frontend.document import ITEMS_PER_TICK, Document
-from goalward.frontend.formulas import read_condition
+from goalward.frontend.document import ITEMS_PER_TICK, Document, suggestion
+from goalward.frontend.formulas import FormulaReader
 from goalward.frontend.model import EQUALS, Arguments, Atom, Domain, Number, Problem
 from goalward.frontend.parser import Node
 from goalward.frontend.sections import read_sections, single_section
@@ -29,10 +29,10 @@ def build_problem(document: Document, definition: Node, domain: Domain) -> Probl
     goal = single_section(document, sections, ":goal")
     if goal is None:
         raise document.error("the problem has no (:goal ...)", definition)
-    condition = read_condition(atoms, goal.items[1], Scope({}))
+    condition = FormulaReader(atoms).condition(goal.items[1], Scope({}))
     metric = single_section(document, sections, ":metric")
-    if metric and (metric.items[1] != "minimize" or not is_total_cost(metric.items[2])):
-        raise document.unsupported(f"this metric is not supported, only {METRIC}", metric)
+    if metric:
+        _check_metric(document, metric, domain)
 
     has_costs = any(action.costs for action in domain.actions)
     if has_costs and not metric:
@@ -58,12 +58,24 @@ def build_problem(document: Document, definition: Node, domain: Domain) -> Probl
     )
 
 
+def _check_metric(document: Document, metric: Node, domain: Domain) -> None:
+    _, direction, term = metric.items
+    if direction == "minimize" and is_total_cost(term):
+        return
+    name = term if isinstance(term, str) else term.items[0]
+    is_known = name in (TOTAL_COST, "total-time") or name in domain.functions
+    if not is_known and (hint := suggestion(name, [TOTAL_COST])):
+        raise document.error(f"unknown function '{name}'{hint}", metric, 2)
+    raise document.unsupported(f"this metric is not supported, only {METRIC}", metric)
+
+
 class _InitReader:
     def __init__(self, atoms: AtomReader, domain: Domain) -> None:
         self.atoms = atoms
         self.document = atoms.document
         self.derived = domain.strata
         self.scope = Scope({})
+        self._warned = False
         self.cost_functions = {
             cost.predicate: None
             for action in domain.actions
@@ -75,7 +87,7 @@ class _InitReader:
         self._accepted: defaultdict[tuple[str, int], set[str]] = defaultdict(set)
 
     def read(self, nodes: list[Node]) -> None:
-        negations = []
+        negations: list[Node] = []
         for start in range(0, len(nodes), ITEMS_PER_TICK):
             self.document.tick()
             groups: defaultdict[str, list[Node]] = defaultdict(list)
@@ -87,17 +99,18 @@ class _InitReader:
             for name, group in groups.items():
                 self._add_facts(name, group)
         for node in negations:
-            atom = self._fact(node.items[1])
-            if atom.args in self.facts.get(atom.predicate, ()):
+            atom = node.items[1]
+            if self._fact(atom) in self.facts.get(atom.items[0], ()):
                 raise self.document.error(":init says that this atom is both true and false", node)
 
-    def _fact(self, node: Node) -> Atom:
+    def _fact(self, node: Node) -> Arguments:
+        self.document.count_item()
         if node.items[0] in self.derived:
             message = (
                 f"'{node.items[0]}' is a derived predicate: its rules set it, and :init cannot"
             )
             raise self.document.error(message, node, 0)
-        return self.atoms.atom(node, self.scope)
+        return self.atoms.arguments(node, self.atoms.signature(node), self.scope)
 
     def _add_facts(self, name: str, nodes: list[Node]) -> None:
         rows = [node.items[1:] for node in nodes]
@@ -122,7 +135,8 @@ class _InitReader:
 
     def _add_value(self, node: Node) -> None:
         if is_total_cost(node.items[1]):
-            if read_number(self.document, node, 2, is_cost=False) and not self.document.warnings:
+            if read_number(self.document, node, 2, is_cost=False) and not self._warned:
+                self._warned = True
                 self.document.warn(f"a plan's cost counts from 0, whatever {TOTAL_COST} is", node)
             return
         term = self.atoms.function_at(node, 1, self.scope)

@@ -2,11 +2,13 @@
 
 import sys
 from os import PathLike, fspath
-from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from goalward.frontend.diagnostics import Diagnostic, InputError, UnsupportedError
 from goalward.frontend.limits import MAX_FILE_BYTES
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 STDIN = "-"
 
@@ -26,8 +28,8 @@ def read_source(path: str | PathLike[str]) -> Source:
         else:
             with open(path, "rb") as file:
                 content = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        reason = (error.strerror or str(error)).lower()
+    except (OSError, ValueError) as error:
+        reason = (getattr(error, "strerror", None) or str(error)).lower()
         raise InputError(Diagnostic("error", f"cannot read this file: {reason}", name)) from None
     if len(content) > MAX_FILE_BYTES:
         message = f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB"
@@ -35,8 +37,10 @@ def read_source(path: str | PathLike[str]) -> Source:
     return Source(name, content.decode("utf-8", errors="replace"))
 
 
-def find_domain(problem_path: str | PathLike[str]) -> Path:
+def find_domain(problem_path: str | PathLike[str]) -> "Path":
     """The domain file beside a problem, under one of the names that competitions use."""
+    from pathlib import Path  # slow to import, and most runs name both files
+
     problem = Path(problem_path)
     if fspath(problem_path) == STDIN:
         message = "a problem read from stdin needs its domain named first: plan DOMAIN -"

@@ -39,10 +39,15 @@ def parse_document(document: Document) -> Node:
 
 
 def _explain(document: Document, refusal: Refusal) -> InputError:
-    if message := _unsupported_feature(refusal):
-        at = refusal.unclosed[-1].offset if refusal.token == "(" else refusal.offset
-        return UnsupportedError(document.diagnostic("error", message, at))
+    if len(refusal.unclosed) == MAX_PARENTHESES:
+        limit = f"parentheses are nested deeper than the limit of {MAX_PARENTHESES}"
+        return UnsupportedError(document.diagnostic("error", limit, refusal.offset))
     found = _bad_text(document, refusal) or find_imbalance(document, refusal)
+    # After a missing ")", an innocent atom such as (assign ?x ?y) would look like a feature.
+    is_opening = refusal.token == "("
+    if not (found and is_opening) and (feature := _unsupported_feature(refusal)):
+        at = refusal.unclosed[-1].offset if is_opening else refusal.offset
+        return UnsupportedError(document.diagnostic("error", feature, at))
     message, at = found or _bad_form(document, refusal)
     return InputError(document.diagnostic("error", message, at))
 
@@ -53,8 +58,6 @@ def _head(node: Node) -> str:
 
 def _unsupported_feature(refusal: Refusal) -> str | None:
     token, unclosed = refusal.token, refusal.unclosed
-    if len(unclosed) == MAX_PARENTHESES:
-        return f"parentheses are nested deeper than the limit of {MAX_PARENTHESES}"
     if len(unclosed) < 2:
         return None
     if token.startswith(":"):
@@ -63,7 +66,7 @@ def _unsupported_feature(refusal: Refusal) -> str | None:
     is_name = word_class(token) == "NAME"
     if section == ":functions" and refusal.expected == ["number"] and (is_name or token == "("):
         return "functions that give objects (object fluents) are not supported"
-    if token != "(":
+    if token != "(" and word_class(token) != "NEGATIVE":
         return None
     if section == ":init" and head == "at" and len(items) == 2 and word_class(items[1]) == "NUMBER":
         return "timed initial literals (temporal planning) are not supported"
@@ -80,11 +83,11 @@ def _bad_text(document: Document, refusal: Refusal) -> tuple[str, int] | None:
         return "the file is empty: it has no (define ...)", 0
     if "\0" in document.text[:100] or "\ufffd" in token:
         return "this is not UTF-8 text; save the file as UTF-8", refusal.offset
-    if token.startswith(("#", "//", "/*", "%")):
+    if document.text.startswith(("#", "//", "/*", "%"), refusal.offset):
         return f"unexpected '{token}': comments start with ';'", refusal.offset
     if "," in token:
         return "PDDL has no commas: separate with spaces", refusal.offset + token.index(",")
-    if token and word_class(token) == "$INVALID" and token != "-":
+    if token not in ("", "(", ")", "-") and word_class(token) == "$INVALID":
         return f"{token!r} is not a valid name", refusal.offset
     return None
 
@@ -107,6 +110,11 @@ def _bad_form(document: Document, refusal: Refusal) -> tuple[str, int]:
         if node.items and str(node.items[-1]).endswith("-"):
             return f"put a space before the dash in '{node.items[-1]}'", at
         return f"expected a variable, found '{token}'; write '?{token}' or '- {token}'", at
+    if word_class(token) == "VARIABLE" and "NAME" in expected and node.items:
+        return (
+            f"expected a name, found '{token}': variables belong in parameters and conditions",
+            at,
+        )
 
     keywords = [word for word in expected if word.islower()]
     found = f"'{token}'" if token else "the end of the file"

@@ -1,0 +1,63 @@
+"""Any input gives a result or a located error."""
+
+import random
+import re
+
+import pytest
+from courier import DOMAIN, PLAN, PROBLEM, read
+from hypothesis import settings
+
+from goalward.explain.validator import validate_plan
+from goalward.frontend import _tables
+from goalward.frontend.diagnostics import InputError
+from goalward.frontend.source import Source
+
+ODD = [*'()-?:;,#"[]\0\n\xe9\ufffd\ud800', "()", "(and)", "-1", "1e99", "1.2.3", "0:", "?x"]
+PIECE = re.compile(r"[()]|[^\s()]+|\s+")
+
+
+def group_at(pieces, start):
+    """The end of the word or balanced group that starts here."""
+    depth = 0
+    for end in range(start, len(pieces)):
+        depth += (pieces[end] == "(") - (pieces[end] == ")")
+        if depth <= 0:
+            break
+    return end + 1
+
+
+def mutate(text, rng):
+    pieces = PIECE.findall(text)
+    for _ in range(rng.choice([1, 1, 1, 2, 5])):
+        at, other = rng.randrange(len(pieces)), rng.randrange(len(pieces))
+        alike = rng.choice([n for n, p in enumerate(pieces) if p[0] == pieces[at][0]])
+        end = rng.choice([at, at + 1, group_at(pieces, at), group_at(pieces, at)])
+        pieces[at:end] = rng.choice(
+            [
+                [" "],
+                [rng.choice(ODD)],
+                [rng.choice(_tables.KEYWORDS)],
+                pieces[other : group_at(pieces, other)],
+                pieces[alike : group_at(pieces, alike)],
+            ]
+        )
+    return "".join(pieces[: rng.randrange(len(pieces))] if rng.random() < 0.05 else pieces)
+
+
+@pytest.mark.parametrize("file", ["domain", "problem", "plan"])
+def test_mutations(file):
+    rng = random.Random(file)
+    accepted = refused = 0
+    for _ in range(30 * settings().max_examples):
+        texts = {"domain": DOMAIN, "problem": PROBLEM, "plan": PLAN}
+        texts[file] = mutate(texts[file], rng)
+        try:
+            task, _ = read(texts["domain"], texts["problem"])
+            assert validate_plan(task, Source("plan", texts["plan"])).message
+            accepted += 1
+        except InputError as error:
+            refused += 1
+            for found in error.diagnostics:
+                assert texts[found.file].split("\n")[found.line - 1] == found.source_line
+                assert 1 <= found.column <= len(found.source_line) + 1
+    assert min(accepted, refused) > 50
