@@ -38,6 +38,7 @@ MISTAKES = [
     ("(:types", "// kinds\n(:types", "//", "comments start with ';'"),
     ("(:types", "# kinds\n(:types", "#", "comments start with ';'"),
     ("hatbox - parcel", "h\ufffdtbox - parcel", "h", "UTF-8"),
+    ("hatbox - parcel", "hatbox \u2013 parcel", "\u2013", "typographic dash"),
     ("hatbox - parcel", '"hatbox" - parcel', '"', "expected a name"),
     ("(:init", "(:init (done)", "done", "derived"),
     ("(:init", "(:init (van-at ?x)", "?x", "variables belong"),

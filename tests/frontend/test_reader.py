@@ -91,6 +91,13 @@ def test_strata_are_as_low_as_negation_allows():
     assert task.domain.strata == {"d": 2, "b": 1, "c": 1, "a": 0, "done": 0}
 
 
+@pytest.mark.parametrize("declared", ["object", "(either parcel depot)", "ship"])
+def test_a_variable_fits_if_some_of_its_values_do(declared):
+    domain = DOMAIN.replace("(:types", "(:types barge - ship barge - depot")
+    task, _ = read(domain.replace(":parameters (?d - depot)", f":parameters (?d - {declared})"))
+    assert task.domain.actions[1].precondition.args == ("?d",)
+
+
 def test_a_repeated_object_keeps_its_narrower_type():
     task, _ = read_changed("mill - depot", "mill - depot - parcel mill")
     assert task.objects["mill"] == ("depot",)

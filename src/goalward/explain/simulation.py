@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from goalward.explain.formulas import Frame, incremental_forms
 from goalward.explain.queries import Database, QueryPlanner, Solver
@@ -25,7 +25,8 @@ Changes = defaultdict[str, set[Arguments]]
 Pattern = tuple[str, Callable[[Sequence[str]], Arguments]]
 
 
-class _Rule(NamedTuple):
+@dataclass(eq=False, slots=True)
+class _Rule:
     """An effect or an axiom: for each solution, these atoms."""
 
     values: list[str]
@@ -34,11 +35,11 @@ class _Rule(NamedTuple):
     deletes: list[Pattern]
 
     def fire(self, added: Changes, deleted: Changes) -> None:
-        values, solve, adds, deletes = self
-        for _ in solve():
-            for predicate, pick in adds:
+        values = self.values
+        for _ in self.solve():
+            for predicate, pick in self.adds:
                 added[predicate].add(pick(values))
-            for predicate, pick in deletes:
+            for predicate, pick in self.deletes:
                 deleted[predicate].add(pick(values))
 
 
@@ -61,6 +62,9 @@ class _Stratum:
             solve = planner.solver(body, scope.values())
             self.first_round.append(_Rule(frame.values, solve, head, []))
             for name in _predicates(axiom.condition) & self.heads:
+                if not frame.types:  # without variables, nothing is gained by being incremental
+                    self.later_rounds[name].append(self.first_round[-1])
+                    continue
                 for form in incremental_forms(body, {name}):
                     solve = planner.solver(form, scope.values())
                     self.later_rounds[name].append(_Rule(frame.values, solve, head, []))
@@ -72,7 +76,7 @@ class _Stratum:
         rules = self.first_round
         while rules:
             found: Changes = defaultdict(set)
-            for rule in rules:
+            for rule in dict.fromkeys(rules):
                 rule.fire(found, found)
             rules = []
             for name, rows in found.items():

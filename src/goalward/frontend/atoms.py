@@ -130,11 +130,18 @@ class AtomReader:
         """An object must have a wanted type. For a variable it is enough that its value may."""
         key = is_variable, types, wanted
         if key not in self._fitting:
-            lineages = [self.supertypes[name] for name in types]
-            if is_variable:
-                lineages += (above for above in self.supertypes.values() if _meet(above, types))
-            self._fitting[key] = any(_meet(above, wanted) for above in lineages)
+            self._fitting[key] = self._is_below(types, wanted) or (
+                is_variable and self._share_a_subtype(types, wanted)
+            )
         return self._fitting[key]
+
+    def _is_below(self, types: Types, others: Types) -> bool:
+        return any(_meet(self.supertypes[name], others) for name in types)
+
+    def _share_a_subtype(self, types: Types, others: Types) -> bool:
+        return self._is_below(others, types) or any(
+            _meet(above, types) and _meet(above, others) for above in self.supertypes.values()
+        )
 
     def _unknown_term(self, node: Node, item: int, scope: Scope) -> InputError:
         term = node.items[item]

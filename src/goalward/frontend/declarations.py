@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from goalward.frontend.diagnostics import InputError
 from goalward.frontend.document import Document, suggestion
 from goalward.frontend.limits import MAX_SUPERTYPES
 from goalward.frontend.model import ROOT_TYPE, Parameter
@@ -136,7 +135,7 @@ def read_signatures(
             document.count_item()
             name = node.items[0]
             if name in RESERVED:
-                raise _reserved(document, node, kind)
+                raise document.error(f"'{name}' is a keyword, and cannot name a {kind}", node, 0)
             parameters = tuple(
                 Parameter(node.items[index], types)
                 for index, types in typed_list(document, node, 1, supertypes)
@@ -150,7 +149,3 @@ def read_signatures(
 
 def _types_of(parameters: tuple[Parameter, ...]) -> list[Types]:
     return [parameter.types for parameter in parameters]
-
-
-def _reserved(document: Document, node: Node, kind: str) -> InputError:
-    return document.error(f"'{node.items[0]}' is a keyword, and cannot name a {kind}", node, 0)

@@ -51,7 +51,8 @@ action_part: PARAMETERS action_parameters | PRECONDITION gd | EFFECT effect
 %override primitive_type: NAME
 %override variable: VARIABLE
 
-%override NAME: /(?![-?:])[^\0- ,"#()[\]{}\ufffd]+/
+// A typographic dash as a name would silently leave the names before it without their type.
+%override NAME: /(?![-?:])[^\0- ,"#()[\]{}\u2010-\u201f\u2212\ufffd]+/
 %override NUMBER: /(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?/
 NEGATIVE: "-" NUMBER
 VARIABLE: "?" NAME

@@ -31,6 +31,8 @@ def find_imbalance(document: Document, refusal: Refusal) -> tuple[str, int] | No
     just_opened = bool(unclosed) and not unclosed[-1].items
     if surplus > 0 and just_opened and token == "(":
         return "extra '('", refusal.offset
+    if not unclosed and "$END" not in refusal.expected and token not in ("define", ")"):
+        return None  # hardly PDDL at all
     if surplus < 0 and "(" in refusal.expected and _can_follow_opening(token):
         return f"missing '(' before '{token}'", refusal.offset
     # A wrong word in the middle of a node is a mistake of its own.

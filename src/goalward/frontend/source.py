@@ -2,7 +2,7 @@
 
 import sys
 from os import PathLike, fspath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from goalward.frontend.diagnostics import Diagnostic, InputError, UnsupportedError
 from goalward.frontend.limits import MAX_FILE_BYTES
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
 STDIN = "-"
+CHUNK_BYTES = 2**20
 
 
 class Source(NamedTuple):
@@ -24,10 +25,10 @@ def read_source(path: str | PathLike[str]) -> Source:
     name = "<stdin>" if from_stdin else fspath(path)
     try:
         if from_stdin:
-            content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+            content = _read_to_limit(sys.stdin.buffer)
         else:
             with open(path, "rb") as file:
-                content = file.read(MAX_FILE_BYTES + 1)
+                content = _read_to_limit(file)
     except (OSError, ValueError) as error:
         reason = (getattr(error, "strerror", None) or str(error)).lower()
         raise InputError(Diagnostic("error", f"cannot read this file: {reason}", name)) from None
@@ -35,6 +36,17 @@ def read_source(path: str | PathLike[str]) -> Source:
         message = f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB"
         raise UnsupportedError(Diagnostic("error", message, name))
     return Source(name, content.decode("utf-8", errors="replace"))
+
+
+def _read_to_limit(file: BinaryIO) -> bytearray:
+    """In chunks: a single read would reserve the whole limit, which a memory cap may forbid."""
+    content = bytearray()
+    while len(content) <= MAX_FILE_BYTES:
+        chunk = file.read(CHUNK_BYTES)
+        content += chunk
+        if len(chunk) < CHUNK_BYTES:  # asking again would wait for a second Ctrl-D
+            break
+    return content
 
 
 def find_domain(problem_path: str | PathLike[str]) -> "Path":

@@ -1,6 +1,7 @@
 """Parsing a document, and saying in plain words why the grammar refused it."""
 
 from goalward.frontend import features
+from goalward.frontend.declarations import RESERVED
 from goalward.frontend.diagnostics import InputError, UnsupportedError
 from goalward.frontend.document import Document, suggestion
 from goalward.frontend.limits import MAX_PARENTHESES
@@ -15,7 +16,6 @@ _CLASS_NAMES = {
     "$END": "the end of the file",
 }
 _FORMS = {
-    "define": "(define (domain NAME) ...) or (define (problem NAME) ...)",
     "not": "(not CONDITION)",
     "imply": "(imply CONDITION CONDITION)",
     "exists": "(exists (?x - TYPE) CONDITION)",
@@ -27,7 +27,7 @@ _FORMS = {
     ":goal": "(:goal CONDITION)",
     ":metric": "(:metric minimize (total-cost))",
 }
-_CONNECTIVES = ("and", "or", "not", "imply", "exists", "forall", "when", "increase")
+_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
 _TAKE_ONE_PART = ("not", "imply", "exists", "forall", "when", ":action", ":derived", ":goal")
 
 
@@ -85,6 +85,9 @@ def _bad_text(document: Document, refusal: Refusal) -> tuple[str, int] | None:
         return "this is not UTF-8 text; save the file as UTF-8", refusal.offset
     if document.text.startswith(("#", "//", "/*", "%"), refusal.offset):
         return f"unexpected '{token}': comments start with ';'", refusal.offset
+    if dashes := [char for char in token if char in _DASHES]:
+        message = f"'{dashes[0]}' is a typographic dash: type a plain '-'"
+        return message, refusal.offset + token.index(dashes[0])
     if "," in token:
         return "PDDL has no commas: separate with spaces", refusal.offset + token.index(",")
     if token not in ("", "(", ")", "-") and word_class(token) == "$INVALID":
@@ -97,7 +100,10 @@ def _bad_form(document: Document, refusal: Refusal) -> tuple[str, int]:
     if not refusal.unclosed:
         if "$END" in expected:
             return "text after the end of (define ...): a file holds one domain or problem", at
-        return f"expected {_FORMS['define']}, found '{token}'", at
+        return (
+            f"expected (define (domain NAME) ...) or (define (problem NAME) ...), found '{token}'",
+            at,
+        )
     node = refusal.unclosed[-1]
     head = _head(node)
     if token == "(" and not node.items and "and" in expected:
@@ -126,9 +132,9 @@ def _bad_form(document: Document, refusal: Refusal) -> tuple[str, int]:
 
 def _bad_connective(head: str, refusal: Refusal) -> str:
     """Something that was read as an atom has parentheses inside it."""
-    if head not in _CONNECTIVES:
+    if head not in RESERVED:
         plain = f"the arguments of '{head}' must be names or variables, without parentheses"
-        hint = suggestion(head, _CONNECTIVES)
+        hint = suggestion(head, RESERVED)
         return f"unknown keyword '{head}'{hint}" if hint else plain
     section = refusal.unclosed[min(1, len(refusal.unclosed) - 1)]
     if _head(section) == ":init":
