@@ -1,13 +1,51 @@
 """The `plan` command: solves by default, and loads a subcommand only when it is named."""
 
+import errno
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from goalward import __version__
+from goalward.cli import exit_codes
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # Each is the module goalward.cli.<name>, which defines `command`.
 SUBCOMMANDS = ("solve", "validate", "check", "ground", "blocks", "examples", "bench")
+WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+
+
+def _subcommand(name: str) -> click.Command:
+    command: click.Command = import_module(f"goalward.cli.{name}").command
+    return command
+
+
+@contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    """Flush the output. A closed pipe, a full disk or Ctrl-C gets an exit code of its own."""
+    try:
+        try:
+            yield
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(exit_codes.INTERRUPTED)
+    except BrokenPipeError:
+        sys.exit(exit_codes.PIPE_CLOSED)
+    except OSError as error:
+        if error.errno not in WRITE_ERRORS:
+            raise
+        with suppress(OSError):
+            reason = os.strerror(error.errno).lower()
+            click.echo(f"error: cannot write the output: {reason}", err=True)
+        sys.exit(exit_codes.CANNOT_WRITE)
 
 
 class PlanGroup(click.Group):
@@ -17,18 +55,45 @@ class PlanGroup(click.Group):
         return list(SUBCOMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in SUBCOMMANDS:
-            return None
-        command: click.Command = import_module(f"goalward.cli.{cmd_name}").command
-        return command
+        return _subcommand(cmd_name) if cmd_name in SUBCOMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[0] not in (*SUBCOMMANDS, "--help", "-h", "--version"):
             args = ["solve", *args]
-        return super().parse_args(ctx, args)
+        with _ending_cleanly():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _ending_cleanly():
+            return super().invoke(ctx)
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """That of `solve`, and then the other commands."""
+        formatter.write_usage(ctx.command_path, "[DOMAIN] PROBLEM [PLANFILE] [OPTIONS]")
+        formatter.write_usage(ctx.command_path, "COMMAND ...", prefix="       ")
+        solve = _subcommand("solve")
+        solve.format_help_text(ctx, formatter)
+        parameters = (*solve.params, *self.get_params(ctx))
+        records = [p.get_help_record(ctx) for p in parameters if isinstance(p, click.Option)]
+        with formatter.section("Options"):
+            formatter.write_dl([record for record in records if record])
+        solve.format_epilog(ctx, formatter)
+        self.format_commands(ctx, formatter)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        """The first word may also be a file, or an option of `solve`."""
+        from click.shell_completion import CompletionItem
+
+        found = super().shell_complete(ctx, incomplete)
+        if incomplete.startswith("-"):
+            found += _subcommand("solve").shell_complete(ctx, incomplete)
+            return list({item.value: item for item in found}.values())
+        # Click's shell scripts drop the plain words when they are also offered files.
+        has_file = any(name.startswith(incomplete) for name in os.listdir())
+        return found if found and not has_file else [CompletionItem(incomplete, type="file")]
 
 
 @click.group(cls=PlanGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="goalward")
 def main() -> None:
-    """Find a plan for a PDDL task: plan [DOMAIN] PROBLEM [PLANFILE]."""
+    """Find a plan for a PDDL task."""

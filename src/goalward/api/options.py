@@ -1,0 +1,103 @@
+"""Checks what a caller asks for, before any file is read."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from goalward.core.task import Task
+from goalward.heuristics.table import HEURISTICS
+from goalward.search.options import SearchOptions
+from goalward.search.table import ENGINES
+
+LIGHTEST, HEAVIEST = Fraction(1, 1000), 1_000_000
+FINEST_WEIGHT = 1_000_000  # as a denominator
+SEEDS = 2**32
+
+
+class OptionError(ValueError):
+    """An option has a wrong value, or contradicts another."""
+
+
+def search_options(
+    *,
+    search: str | None = None,
+    heuristic: Any = None,
+    optimal: bool = False,
+    anytime: bool = False,
+    weight: float | Fraction | None = None,
+    tree: bool = False,
+    reopen: bool = True,
+    seed: int = 0,
+) -> SearchOptions:
+    """`heuristic` is a name, or something with `admissible` that makes one from Transitions."""
+    if search is not None and search not in ENGINES:
+        raise OptionError(f"there is no search {search!r}; choose {_any_of(ENGINES)}")
+    if isinstance(heuristic, str) and heuristic not in HEURISTICS:
+        raise OptionError(f"there is no heuristic {heuristic!r}; choose {_any_of(HEURISTICS)}")
+    if not (isinstance(seed, int) and 0 <= seed < SEEDS):
+        raise OptionError(f"the seed must be a whole number from 0 to {SEEDS - 1}")
+    if heuristic is not None and search is None:
+        search = "astar" if optimal else "greedy"
+    if anytime and (optimal or search):
+        raise OptionError("anytime picks its own engines: leave out optimal, search and heuristic")
+    if search is None and (tree or not reopen):
+        raise OptionError("tree and no-reopen change a textbook engine: name a search as well")
+    options = SearchOptions(
+        search, heuristic, optimal=optimal, anytime=anytime, tree=tree, reopen=reopen, seed=seed
+    )
+    if weight is not None:
+        if search != "wastar":
+            raise OptionError("only the search wastar has a weight")
+        if not LIGHTEST <= weight <= HEAVIEST:
+            raise OptionError(f"the weight must be from {float(LIGHTEST)} to {HEAVIEST}")
+        options = options._replace(weight=Fraction(weight).limit_denominator(FINEST_WEIGHT))
+    if optimal and (flaw := why_no_proof(options)):
+        raise OptionError(f"this cannot prove a plan optimal: {flaw}")
+    return options
+
+
+def check_limit(name: str, limit: float | None) -> float:
+    if limit is not None and not limit > 0:
+        raise OptionError(f"the {name} must be above 0")
+    return math.inf if limit is None else limit
+
+
+def check_against_task(options: SearchOptions, task: Task) -> None:
+    if options.optimal and options.search == "bfs" and not task.has_equal_costs:
+        raise OptionError(
+            "this cannot prove a plan optimal: bfs counts steps, and this task's actions differ "
+            "in cost; use ucs or astar"
+        )
+
+
+def heuristic_of(options: SearchOptions) -> Any:
+    """That of a named engine; None if it has none, or if the planner picks its own."""
+    return options.heuristic or (options.search and ENGINES[options.search].default_heuristic)
+
+
+def is_admissible(heuristic: Any) -> bool:
+    if isinstance(heuristic, str):
+        return HEURISTICS[heuristic].summary.endswith("; admissible")
+    return bool(heuristic.admissible)
+
+
+def why_no_proof(options: SearchOptions) -> str | None:
+    """What is known, without the task, to keep these options from proving a plan optimal."""
+    if options.search in (None, "bfs", "ucs"):
+        return None
+    if options.search not in ("astar", "wastar"):
+        return f"{options.search} takes the first plan that it finds; use astar"
+    if options.search == "wastar" and options.weight > 1:
+        return "wastar has a weight above 1; use astar"
+    heuristic = heuristic_of(options)
+    if not is_admissible(heuristic):
+        return f"{heuristic} is not admissible; use {_any_of(filter(is_admissible, HEURISTICS))}"
+    if not (options.reopen or options.tree):
+        return "it does not reopen states"
+    return None
+
+
+def _any_of(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} or {last}"

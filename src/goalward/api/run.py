@@ -1,0 +1,163 @@
+"""One way through the planner. Its figures can be read at any moment, and after any ending."""
+
+import math
+from collections.abc import Callable
+from time import monotonic
+from typing import Literal
+
+from goalward.api.memory import memory_ceiling
+from goalward.api.options import check_against_task, check_limit, heuristic_of, why_no_proof
+from goalward.api.result import Result, Seconds, Status, exact
+from goalward.core.budget import Budget, TimeLimitError
+from goalward.core.machine import peak_bytes
+from goalward.core.reachability import unreachable_goals
+from goalward.core.task import Task
+from goalward.frontend.diagnostics import Diagnostic, InputError, UnsupportedError
+from goalward.frontend.model import Number, Problem
+from goalward.frontend.reader import read_task
+from goalward.frontend.source import Source
+from goalward.grounding.grounder import ground
+from goalward.search.engine import DEAD_END, UNKNOWN, Counts
+from goalward.search.options import SearchOptions
+from goalward.search.outcome import Plan
+from goalward.search.solver import find_plan
+
+Phase = Literal["parse", "ground", "search"]
+DOING = {"parse": "reading", "ground": "grounding", "search": "searching"}
+MIB = 1 << 20
+LARGEST_SIZE = 1 << 62
+
+
+class Run:
+    """Call `read`, `ground` and `search` in turn. If one raises, hand the error to `end_early`."""
+
+    def __init__(
+        self,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
+        started: float | None = None,
+    ) -> None:
+        now = monotonic()
+        self.started = now if started is None else started
+        self.deadline = self.started + check_limit("time limit", time_limit)
+        memory = min(check_limit("memory limit", memory_limit) * MIB, memory_ceiling())
+        self.budget = Budget(self.deadline - now, math.ceil(min(memory, LARGEST_SIZE)))
+        self.counts = Counts()
+        self.status: Status = "incomplete"
+        self.diagnostics: list[Diagnostic] = []
+        self.problem: Problem | None = None
+        self.task: Task | None = None
+        self.best: Plan | None = None
+        self.phase: Phase = "parse"
+        self._phase_started = now
+        self._seconds = dict.fromkeys(DOING, 0.0)
+
+    def read(self, domain: Source, problem: Source) -> Problem:
+        self.problem, warnings = read_task(domain, problem, self.budget.poll)
+        self.diagnostics += warnings
+        return self.problem
+
+    def ground(self, problem: Problem) -> Task:
+        self._enter("ground")
+        self.task = ground(problem, self.budget)
+        return self.task
+
+    def rules_out(self, problem: Problem, task: Task) -> bool:
+        """Whether some goal is out of reach, which settles the run without a search."""
+        if not unreachable_goals(task):
+            return False
+        self.status = "unsolvable"
+        self.diagnostics.append(Diagnostic("error", "the goal cannot be reached"))
+        return True
+
+    def search(
+        self,
+        problem: Problem,
+        task: Task,
+        options: SearchOptions,
+        on_plan: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`on_plan` is called whenever an anytime search has improved on `best`."""
+
+        def improve(plan: Plan) -> None:
+            self.best = plan
+            on_plan()
+
+        self.problem, self.task = problem, task
+        if self.rules_out(problem, task):
+            if heuristic_of(options) or not options.search:
+                self.counts.initial_h = DEAD_END
+            return
+        check_against_task(options, task)
+        self._enter("search")
+        outcome = find_plan(task, options, self.budget, self.counts, improve)
+        self.best = outcome.plan or self.best
+        if self.best:
+            if not self.best.optimal and (options.search == "astar" or options.optimal):
+                flaw = why_no_proof(options) or "the search gives no proof on this task"
+                self.diagnostics.append(
+                    Diagnostic("warning", f"the plan may not be optimal: {flaw}")
+                )
+        elif outcome.unsolvable:
+            self.status = "unsolvable"
+            message = "no plan exists: the search ruled out every reachable state"
+            self.diagnostics.append(Diagnostic("error", message))
+        else:
+            message = "the search gave up; it cut off states without proof, so a plan may exist"
+            self.diagnostics.append(Diagnostic("error", message))
+
+    def end_early(self, error: BaseException) -> None:
+        """For bad input, a limit or an interruption. A plan already found still stands."""
+        if isinstance(error, InputError):
+            self.status = "unsupported" if isinstance(error, UnsupportedError) else "error"
+            self.diagnostics += error.diagnostics
+            return
+        if self.status == "unsolvable":  # only the explanation was cut short
+            return
+        cause = "interrupted"
+        if isinstance(error, TimeLimitError):
+            self.status, cause = "timeout", "out of time"
+        elif isinstance(error, MemoryError):
+            self.status, cause = "out_of_memory", "out of memory"
+        if self.best:
+            self.diagnostics.append(Diagnostic("note", f"{cause}; this is the best plan found"))
+        else:
+            self.diagnostics.append(Diagnostic("error", f"{cause} while {DOING[self.phase]}"))
+
+    def result(self) -> Result:
+        """The run as it stands."""
+        self._enter(self.phase)
+        counts, plan, task = self.counts, self.best, self.task
+        lower_bound = None if self.status == "unsolvable" else self.in_units(counts.lower_bound)
+        below_cost = counts.expanded_below_cost
+        return Result(
+            status="solved" if plan else self.status,
+            plan=list(plan.steps) if plan else None,
+            cost=exact(plan.cost) if plan else None,
+            optimal=bool(plan and plan.optimal),
+            lower_bound=exact(plan.cost) if plan and plan.optimal else lower_bound,
+            initial_h=math.inf if counts.initial_h == DEAD_END else self.in_units(counts.initial_h),
+            expanded=counts.expanded,
+            generated=counts.generated,
+            evaluated=counts.evaluated,
+            reopened=counts.reopened,
+            expanded_below_cost=None if below_cost == UNKNOWN else below_cost,
+            facts=task.n_facts if task else None,
+            actions=task.n_actions if task else None,
+            seconds=Seconds(
+                *(round(span, 6) for span in (*self._seconds.values(), monotonic() - self.started))
+            ),
+            peak_memory_mb=round(peak_bytes() / MIB, 1),
+            diagnostics=list(self.diagnostics),
+        )
+
+    def in_units(self, cost: int) -> Number | None:
+        """One of the counts' costs in the task's own units, if it is known and finite."""
+        if self.task is None or cost in (UNKNOWN, DEAD_END):
+            return None
+        return exact(cost * self.task.cost_unit)
+
+    def _enter(self, phase: Phase) -> None:
+        now = monotonic()
+        self._seconds[self.phase] += now - self._phase_started
+        self.phase, self._phase_started = phase, now

@@ -1,0 +1,90 @@
+"""What `solve` and `ground` share: their files, their limits, and ending a run with a report."""
+
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import NoReturn
+
+import click
+
+from goalward.api.options import OptionError
+from goalward.api.result import Result
+from goalward.api.run import Run
+from goalward.cli import exit_codes
+from goalward.cli.signals import Signals, Terminated
+from goalward.core.budget import TimeLimitError
+from goalward.frontend.diagnostics import InputError
+from goalward.frontend.model import Problem
+from goalward.frontend.source import STDIN, find_domain, read_source
+
+time_limit_option = click.option(
+    "--time-limit", type=float, metavar="SECONDS", help="Stop after this much wall time."
+)
+memory_limit_option = click.option(
+    "--memory-limit",
+    type=float,
+    metavar="MiB",
+    help="Stop at this much memory. Default: nearly all that is free.",
+)
+
+
+def start_run(time_limit: float | None, memory_limit: float | None) -> Run:
+    """The context's object is the time at which the process began, if it is ours."""
+    try:
+        return Run(time_limit, memory_limit, click.get_current_context().obj)
+    except OptionError as error:
+        raise click.UsageError(str(error)) from None
+
+
+def task_files(files: tuple[str, ...], most: int) -> tuple[str | None, str]:
+    """The domain, if it is named, and the problem."""
+    if not files:
+        raise click.UsageError("name a problem file")
+    if len(files) > most:
+        raise click.UsageError(f"expected at most {most} files, but got {len(files)}")
+    if files[:2] == (STDIN, STDIN):
+        raise click.UsageError("only one of the files can come from stdin")
+    return (None, files[0]) if len(files) == 1 else (files[0], files[1])
+
+
+def read_files(run: Run, domain: str | None, problem: str) -> Problem:
+    return run.read(
+        read_source(find_domain(problem) if domain is None else domain), read_source(problem)
+    )
+
+
+def finish_run(
+    run: Run, work: Callable[[], None], report: Callable[[Result], int | None]
+) -> NoReturn:
+    """Do the work, and report however it ends. The report may return an exit code of its own."""
+    signals, interruption = Signals(), None
+    with signals.caught(run.deadline):
+        try:
+            with _progress(run):
+                try:
+                    signals.armed = True
+                    work()
+                finally:
+                    signals.armed = False
+        except OptionError as error:
+            raise click.UsageError(str(error)) from None
+        except MemoryError:
+            ending: BaseException | None = MemoryError()  # the traceback holds all the memory
+        except (InputError, TimeLimitError, KeyboardInterrupt) as error:
+            ending = error  # whereas here freeing it would only waste time
+        else:
+            ending = None
+        if ending:
+            run.end_early(ending)
+        result = run.result()
+        if isinstance(ending, KeyboardInterrupt) and result.status == "incomplete":
+            terminated = isinstance(ending, Terminated)
+            interruption = exit_codes.TERMINATED if terminated else exit_codes.INTERRUPTED
+        own_code = report(result)
+    sys.exit(
+        own_code if own_code is not None else interruption or exit_codes.BY_STATUS[result.status]
+    )
+
+
+def _progress(run: Run) -> AbstractContextManager[object]:
+    return nullcontext()

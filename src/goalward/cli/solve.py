@@ -1,0 +1,159 @@
+"""`plan [DOMAIN] PROBLEM [PLANFILE]`."""
+
+import os
+import sys
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from goalward.api.options import OptionError, search_options
+from goalward.api.result import Result
+from goalward.api.run import Run
+from goalward.cli import exit_codes
+from goalward.cli.outcome import FILE, json_option
+from goalward.cli.running import (
+    finish_run,
+    memory_limit_option,
+    read_files,
+    start_run,
+    task_files,
+    time_limit_option,
+)
+from goalward.frontend.diagnostics import Diagnostic
+from goalward.heuristics.table import HEURISTICS
+from goalward.report.diagnostics import print_diagnostics
+from goalward.report.json_output import json_text, result_fields
+from goalward.report.plan_file import PlanFile
+from goalward.report.plan_text import plan_text
+from goalward.search.table import ENGINES
+
+
+class SolveCommand(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Engines, for --search"):
+            formatter.write_dl(
+                [
+                    (name, row.summary + (f" (with {h})" if (h := row.default_heuristic) else ""))
+                    for name, row in ENGINES.items()
+                ]
+            )
+        with formatter.section("Heuristics, for --heuristic"):
+            formatter.write_dl([(name, row.summary) for name, row in HEURISTICS.items()])
+
+
+@click.command("solve", cls=SolveCommand, short_help="Find a plan. This word can be left out.")
+@click.argument("files", type=FILE, nargs=-1, metavar="[DOMAIN] PROBLEM [PLANFILE]")
+@click.option("--optimal", is_flag=True, help="Find a cheapest plan, and prove that it is.")
+@click.option("--anytime", is_flag=True, help="Go on improving the plan until a limit or Ctrl-C.")
+@click.option(
+    "--search",
+    type=click.Choice(list(ENGINES), case_sensitive=False),
+    metavar="ENGINE",
+    help="Run this textbook algorithm, and nothing more.",
+)
+@click.option(
+    "--heuristic",
+    type=click.Choice(list(HEURISTICS), case_sensitive=False),
+    metavar="NAME",
+    help="Guide the engine with this. With no --search: greedy, or astar if --optimal.",
+)
+@click.option("--weight", type=float, metavar="W", help="The weight of h in wastar. Default: 2.")
+@click.option("--tree", is_flag=True, help="Do not detect duplicate states.")
+@click.option(
+    "--no-reopen", "reopen", flag_value=False, default=True, help="Close a state for good."
+)
+@click.option("--seed", type=int, default=0, metavar="N", help="For random choices. Default: 0.")
+@time_limit_option
+@memory_limit_option
+@json_option
+def command(
+    files: tuple[str, ...],
+    time_limit: float | None,
+    memory_limit: float | None,
+    as_json: bool,
+    **choices: Any,
+) -> None:
+    """Find a plan for a task written in PDDL.
+
+    \b
+      plan domain.pddl problem.pddl            a plan, quickly
+      plan problem.pddl --optimal              a cheapest plan
+      plan domain.pddl problem.pddl out.plan   also save it
+      plan examples                            tasks to try
+
+    With one file, the domain is looked for beside it. A file named - is read from stdin. In a
+    pipe, the output is a plan file.
+
+    Exits with 0 if solved, 11 if there is no plan, 12 if it gave up, 22 out of memory, 23 out of
+    time, 31 for bad input and 34 for an unsupported feature.
+    """
+    domain, problem = task_files(files, most=3)
+    try:
+        options = search_options(**choices)
+    except OptionError as error:
+        raise click.UsageError(str(error)) from None
+    plan_file = _plan_file(files[2]) if len(files) == 3 else None
+    run = start_run(time_limit, memory_limit)
+
+    def keep_safe() -> None:
+        if plan_file and not plan_file.is_stream:
+            with suppress(OSError):  # the last write is tried again, and reported
+                plan_file.write(_text(run, run.result()))
+
+    def work() -> None:
+        model = read_files(run, domain, problem)
+        run.search(model, run.ground(model), options, keep_safe)
+
+    def report(result: Result) -> int | None:
+        failure = _save(plan_file, run, result) if plan_file else None
+        if failure:
+            result.diagnostics.append(failure)
+        _show(run, result, as_json)
+        return exit_codes.CANNOT_WRITE if failure else None
+
+    finish_run(run, work, report)
+
+
+def _plan_file(path: str) -> PlanFile | None:
+    """None for stdout, which gets the plan anyway."""
+    with suppress(OSError):
+        if path == "-" or os.path.samestat(os.stat(path), os.fstat(sys.stdout.fileno())):
+            return None
+    plan_file = PlanFile(path)
+    try:
+        plan_file.check()
+    except OSError as error:
+        name = click.format_filename(path)
+        raise click.UsageError(f"will not write the plan to {name!r}: {error.strerror}") from None
+    return plan_file
+
+
+def _text(run: Run, result: Result) -> str:
+    task = run.task
+    unit_cost = bool(task and task.has_equal_costs) and result.cost == len(result.plan or ())
+    return plan_text(result, unit_cost)
+
+
+def _save(plan_file: PlanFile, run: Run, result: Result) -> Diagnostic | None:
+    try:
+        try:
+            if result.solved:
+                plan_file.write(_text(run, result))
+        finally:
+            if result.status not in ("error", "unsupported"):
+                plan_file.remove_older()
+    except OSError as error:
+        reason = (error.strerror or str(error)).lower()
+        return Diagnostic("error", f"cannot write this file: {reason}", plan_file.path)
+    return None
+
+
+def _show(run: Run, result: Result, as_json: bool) -> None:
+    if as_json:
+        click.echo(json_text(result_fields(result)))
+        return
+    print_diagnostics(result.diagnostics)
+    if result.status in ("error", "unsupported"):
+        return
+    click.echo(_text(run, result), nl=False)

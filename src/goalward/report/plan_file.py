@@ -1,0 +1,84 @@
+"""PLANFILE. It holds a whole plan or nothing, and what is not a plan is never touched."""
+
+import errno
+import os
+import re
+import stat
+from contextlib import suppress
+
+# These name a file that is already open, whatever it is.
+DESCRIPTOR_PATHS = ("/dev/std", "/dev/fd/", "/proc/")
+LONGEST_LINE = 1 << 20
+# Much stricter than the plan reader, to which any line of words is a step.
+STEP = r"(?i)(?:[\d.]+\s*:\s*)?\((?!define\b)\s*\w[^();]*\)\s*(?:\[[\d.]+\]\s*)?(?:;.*)?"
+COST = r"; cost = [\d.]+ \(\w+ cost\)"
+
+
+class PlanFile:
+    """Every method raises OSError, with a `strerror` fit to show, if it must not or cannot act."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.is_stream = os.path.abspath(path).startswith(DESCRIPTOR_PATHS) or (
+            os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+        )
+        self._target = path if self.is_stream else os.path.realpath(path)  # a link stays a link
+        self._written = False
+
+    def check(self) -> None:
+        target, folder = self._target, os.path.dirname(self._target)
+        if os.path.isdir(target) or self.path.endswith(os.sep):
+            raise OSError(errno.EISDIR, "it is a folder")
+        exists = os.path.lexists(target)
+        if not self.is_stream:
+            if exists and not _holds_plan_or_nothing(target):
+                reason = (
+                    "it holds something other than a plan; the order is DOMAIN PROBLEM PLANFILE"
+                )
+                raise OSError(errno.EEXIST, reason)
+            if not os.path.isdir(folder):
+                raise OSError(errno.ENOENT, "its folder does not exist")
+            if not os.access(folder, os.W_OK | os.X_OK):
+                raise OSError(errno.EACCES, "its folder is not writable")
+        if (exists or self.is_stream) and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, "it is not writable")
+
+    def write(self, text: str) -> None:
+        if self.is_stream:
+            with open(self._target, "a", encoding="utf-8") as stream:
+                stream.write(text)
+            return
+        self.check()  # again, since a search can be long
+        draft = os.path.join(os.path.dirname(self._target), f".plan-{os.urandom(8).hex()}")
+        try:
+            with open(draft, "x", encoding="utf-8") as file:
+                with suppress(FileNotFoundError):
+                    os.chmod(draft, stat.S_IMODE(os.stat(self._target).st_mode))
+                file.write(text)
+            os.replace(draft, self._target)
+            self._written = True
+        finally:
+            with suppress(FileNotFoundError):
+                os.remove(draft)
+
+    def remove_older(self) -> None:
+        """So that it is not mistaken for this run's plan."""
+        if not (self.is_stream or self._written) and os.path.exists(self._target):
+            self.check()
+            os.remove(self._target)
+
+
+def _holds_plan_or_nothing(path: str) -> bool:
+    """Comments alone are somebody's notes, unless they are those of a plan with no steps."""
+    has_text = has_plan = False
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        while line := file.readline(LONGEST_LINE):
+            line = line.strip()
+            has_text |= bool(line)
+            if line.startswith(";"):
+                has_plan |= bool(re.fullmatch(COST, line))
+            elif line:
+                if not re.fullmatch(STEP, line):
+                    return False
+                has_plan = True
+    return has_plan or not has_text

@@ -1,0 +1,41 @@
+"""A result as a plan file that VAL accepts: comments, the steps, and last the cost."""
+
+import math
+
+from goalward.api.result import Result
+from goalward.frontend.model import Number
+from goalward.frontend.printing import show_number
+
+
+def show_value(value: Number | float) -> str:
+    return str(value) if isinstance(value, float) and math.isinf(value) else show_number(value)  # type: ignore[arg-type]
+
+
+def plan_text(result: Result, unit_cost: bool) -> str:
+    """Without a plan, only the comments."""
+    seconds = result.seconds
+    statistics = {
+        "status": result.status,
+        "facts": result.facts,
+        "actions": result.actions,
+        "initial h": None if result.initial_h is None else show_value(result.initial_h),
+        "states expanded": result.expanded,
+        "states generated": result.generated,
+        "states evaluated": result.evaluated,
+        "states reopened": result.reopened,
+        "seconds": f"{seconds.total:.3f} (parse {seconds.parse:.3f}, "
+        f"ground {seconds.ground:.3f}, search {seconds.search:.3f})",
+        "peak memory": f"{result.peak_memory_mb:.0f} MiB",
+        "lower bound": None if result.lower_bound is None else show_number(result.lower_bound),
+    }
+    lines = [f"; {name}: {value}" for name, value in statistics.items() if value is not None]
+    if result.plan is not None and result.cost is not None:
+        cost = show_number(result.cost)
+        lines += [
+            f"; optimal: {'proved' if result.optimal else 'not proved'}",
+            f"; plan length: {len(result.plan)}",
+            f"; plan cost: {cost}",
+            *result.plan,
+            f"; cost = {cost} ({'unit' if unit_cost else 'general'} cost)",
+        ]
+    return "\n".join(lines) + "\n"
