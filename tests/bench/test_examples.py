@@ -1,7 +1,8 @@
 import json
 from pathlib import Path
 
-from bench_support import fast_downward, plan
+import pytest
+from bench_support import fast_downward, plan, stored
 
 from goalward.bench.examples import DOMAINS
 
@@ -45,6 +46,18 @@ def test_the_command_keeps_an_edited_copy(tmp_path):
     (tmp_path / "river" / "domain.pddl").write_text("mine")
     assert plan("examples", tmp_path).exit_code == 1
     assert (tmp_path / "river" / "domain.pddl").read_text() == "mine"
+
+
+def test_we_find_the_listed_costs(tmp_path):
+    assert costs(tmp_path, "--config", "ours=--optimal", "--time-limit", 60) == OPTIMAL_COSTS
+
+
+@pytest.mark.parametrize("name", ["stack", "swap", "undo"])
+def test_the_small_blocks_tasks_take_two_moves_without_deletes(tmp_path, name):
+    problem = DOMAINS / "blocks-move" / f"{name}.pddl"
+    options = "ours=--search astar --heuristic hplus"
+    plan("bench", problem, "--config", options, "--results", tmp_path / "r.jsonl")
+    assert stored(tmp_path / "r.jsonl")[0]["statistics"]["initial_h"] == 2
 
 
 def test_fast_downward_finds_the_listed_costs(tmp_path):

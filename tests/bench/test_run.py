@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 from bench_support import BEST_PLAN, LONGER_PLAN, SUSSMAN, fast_downward, shell_peer, writes
 
+from goalward.bench.blocks import BlocksTask
 from goalward.bench.configuration import Configuration
+from goalward.bench.examples import write_files
 from goalward.bench.run import Run
 from goalward.bench.runner import run_here
 from goalward.bench.suite import load_suites
@@ -138,6 +140,24 @@ def test_a_plan_for_a_task_that_we_cannot_read_is_unchecked(tmp_path):
     problem = Path(shutil.copy(SUSSMAN, tmp_path))
     result = carry_out(shell_peer(writes(BEST_PLAN)), problem=problem)
     assert (result.status, result.decided, result.plans) == ("unchecked", False, [BEST_PLAN])
+
+
+def test_our_planner_reports_its_counts_and_its_claim():
+    result = carry_out("ours=--search astar --heuristic hmax", peer=False)
+    assert (result.status, result.cost, result.optimal) == ("solved", 3, True)
+    assert result.statistics["initial_h"] == 2
+    assert result.seconds.keys() >= {"parse", "ground", "translate", "search"}
+
+
+def test_our_planner_still_reports_its_counts_at_the_limit(tmp_path):
+    write_files(tmp_path, BlocksTask(14).files())
+    result = carry_out("ours=--search bfs", seconds=2, problem=tmp_path, peer=False)
+    assert result.status == "timeout" and result.statistics["expanded"] > 0
+
+
+def test_a_subcommand_of_ours():
+    result = carry_out("ours=ground", peer=False)
+    assert (result.status, result.statistics["actions"]) == ("finished", 18)
 
 
 def test_fast_downward():

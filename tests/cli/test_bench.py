@@ -130,6 +130,15 @@ def test_towers_grow_until_the_wall_and_resume():
     assert len(stored(RESULTS)) == 4
 
 
+@pytest.mark.parametrize("goal", ["reverse", "random"])
+def test_towers_with_our_planner(goal):
+    options = ["--config", "bfs=--search bfs", "--goal", goal, "--max-blocks", 2, "--json"]
+    curves = json.loads(plan("bench", "towers", *options).stdout)["curves"]
+    solved = [(each["encoding"], each["points"][0]["solved"], each["wall"]) for each in curves]
+    tasks = 3 if goal == "random" else 1
+    assert solved == [("move", tasks, None), ("arm", tasks, None)]
+
+
 def test_tower_sizes():
     assert list(sizes(2)) == [2]
     assert list(sizes(21)) == [*range(2, 17), 18, 20, 21]
