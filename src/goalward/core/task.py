@@ -25,6 +25,8 @@ class Names(Protocol):
 
     def action(self, label: int) -> str: ...
 
+    def literal(self, label: int) -> tuple[str, tuple[str, ...], bool] | None: ...
+
 
 class Task:
     """Filled by TaskBuilder, and then left unchanged."""

@@ -1,14 +1,15 @@
 """How to search."""
 
+from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class SearchOptions(NamedTuple):
     """With no engine or heuristic named, the planner picks its own machinery."""
 
     search: str | None = None
-    heuristic: str | None = None
+    heuristic: str | Callable[[Any], Any] | None = None  # a name, or a maker from Transitions
     optimal: bool = False
     anytime: bool = False
     weight: Fraction = Fraction(2)

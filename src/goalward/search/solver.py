@@ -21,11 +21,13 @@ def find_plan(
     on_plan: Callable[[Plan], None] = lambda plan: None,
 ) -> Outcome:
     """The budget's limits raise, with `counts` up to date. `on_plan` hears of anytime plans."""
-    task = without_irrelevant(task, budget)
+    if not callable(options.heuristic):  # a caller's own may read any fact
+        task = without_irrelevant(task, budget)
     row = ENGINES[options.search or ("astar" if options.optimal else "greedy")]
     transitions = Transitions(task, budget)
     name = options.heuristic or row.default_heuristic
-    heuristic = heuristic_class(name)(transitions) if name else None
+    make = heuristic_class(name) if isinstance(name, str) else name
+    heuristic = make(transitions) if make else None
     engine = row.make(transitions, heuristic, counts, options)
     engine.run()
     return outcome_of(engine)
