@@ -1,3 +1,52 @@
-"""goalward: a classical planner."""
+"""goalward: a classical planner.
+
+>>> import goalward
+>>> result = goalward.solve("domain.pddl", "problem.pddl", optimal=True)
+>>> result.plan, result.cost
+
+`load` reads a task once, to search it many times or step through it. `validate` checks a plan.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from goalward.api.options import OptionError as OptionError
+    from goalward.api.planning import Options as Options
+    from goalward.api.planning import Task as Task
+    from goalward.api.planning import load as load
+    from goalward.api.planning import solve as solve
+    from goalward.api.planning import validate as validate
+    from goalward.api.result import Result as Result
+    from goalward.api.result import Seconds as Seconds
+    from goalward.api.states import State as State
+    from goalward.api.states import Step as Step
+    from goalward.api.states import StepError as StepError
+    from goalward.explain.validator import Verdict as Verdict
+    from goalward.frontend.diagnostics import Diagnostic as Diagnostic
+    from goalward.frontend.diagnostics import InputError as InputError
+    from goalward.frontend.diagnostics import UnsupportedError as UnsupportedError
 
 __version__ = "0.1.0"
+
+# A module is imported when one of its names is first used, so that the command starts quickly.
+_NAMES = {
+    "api.options": ("OptionError",),
+    "api.planning": ("Options", "Task", "load", "solve", "validate"),
+    "api.result": ("Result", "Seconds"),
+    "api.states": ("State", "Step", "StepError"),
+    "explain.validator": ("Verdict",),
+    "frontend.diagnostics": ("Diagnostic", "InputError", "UnsupportedError"),
+}
+_HOMES = {name: module for module, names in _NAMES.items() for name in names}
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'goalward' has no attribute {name!r}")
+        return getattr(import_module(f"goalward.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from pathlib import Path
+from time import monotonic
 
 from goalward.core.machine import resident_bytes
 
 # Memory is looked at only now and then, and the report needs a little too.
 SHARE = 0.9
 RESERVE = 8 << 20
+SECONDS_BETWEEN_LOOKS = 0.1
 # By a cgroup's controller (none in version 2): folder, limit, usage, prefix in memory.stat.
 CGROUP_FILES = {
     "": ("", "memory.max", "memory.current", ""),
@@ -17,39 +18,54 @@ CGROUP_FILES = {
 NO_LIMIT = 1 << 62  # version 1 writes a number above this, and version 2 "max"
 
 
-def memory_ceiling(root: Path = Path("/")) -> float:
-    """The resident size to stop at, in bytes; infinite where the system does not say."""
-    free = min((*_machine_room(root), *_cgroup_rooms(root)), default=math.inf)
-    return resident_bytes() + max(SHARE * free - RESERVE, RESERVE)
+class MemoryWatch:
+    """`ceiling` is the resident size to stop at, in bytes: infinite if the system does not say."""
+
+    def __init__(self, root: str = "/") -> None:
+        self._root = root
+        self._at_start = resident_bytes()
+        self._next_look = monotonic() + SECONDS_BETWEEN_LOOKS
+        self.ceiling = self._at_start + max(SHARE * self._room() - RESERVE, RESERVE)
+
+    def check(self) -> None:
+        """Raise MemoryError if, since the start, other processes have taken what was free."""
+        if monotonic() >= self._next_look:
+            self._next_look = monotonic() + SECONDS_BETWEEN_LOOKS
+            if self._room() < (resident_bytes() - self._at_start) * (1 - SHARE):
+                raise MemoryError
+
+    def _room(self) -> float:
+        return min((*_machine_room(self._root), *_cgroup_rooms(self._root)), default=math.inf)
 
 
-def _machine_room(root: Path) -> Iterator[int]:
-    if kilobytes := _figures(root / "proc/meminfo").get("MemAvailable:"):
+def _machine_room(root: str) -> Iterator[int]:
+    if kilobytes := _figures(f"{root}/proc/meminfo").get("MemAvailable:"):
         yield kilobytes << 10
 
 
-def _cgroup_rooms(root: Path) -> Iterator[int]:
+def _cgroup_rooms(root: str) -> Iterator[int]:
     """The limit of any group above ours binds us too. The kernel can drop cached files."""
-    for line in _text(root / "proc/self/cgroup").splitlines():
+    for line in _text(f"{root}/proc/self/cgroup").splitlines():
         _, controllers, name = line.split(":", 2)
         for controller in CGROUP_FILES.keys() & controllers.split(","):
             mount, limit_file, usage_file, prefix = CGROUP_FILES[controller]
-            group = Path(name.lstrip("/"))
-            for folder in (group, *group.parents):
-                folder = root / "sys/fs/cgroup" / mount / folder
-                limit = _text(folder / limit_file).strip()
+            parts = name.rstrip("/").split("/")
+            for depth in range(len(parts)):
+                folder = "/".join([f"{root}/sys/fs/cgroup", mount, *parts[: depth + 1]])
+                limit = _text(f"{folder}/{limit_file}").strip()
                 if limit.isdigit() and int(limit) < NO_LIMIT:
-                    stat = _figures(folder / "memory.stat")
+                    stat = _figures(f"{folder}/memory.stat")
                     cached = sum(stat.get(f"{prefix}{k}active_file", 0) for k in ("", "in"))
-                    yield int(limit) - int(_text(folder / usage_file) or 0) + cached
+                    yield int(limit) - int(_text(f"{folder}/{usage_file}") or 0) + cached
 
 
-def _figures(path: Path) -> dict[str, int]:
+def _figures(path: str) -> dict[str, int]:
     return {name: int(value) for name, value, *_ in map(str.split, _text(path).splitlines())}
 
 
-def _text(path: Path) -> str:
+def _text(path: str) -> str:
     try:
-        return path.read_text("utf-8", "surrogateescape")
+        with open(path, encoding="utf-8", errors="surrogateescape") as file:
+            return file.read()
     except OSError:
         return ""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Literal
 
-from goalward.api.memory import memory_ceiling
+from goalward.api.memory import MemoryWatch
 from goalward.api.options import check_against_task, check_limit, heuristic_of, why_no_proof
 from goalward.api.result import Result, Seconds, Status, exact
 from goalward.core.budget import Budget, TimeLimitError
@@ -16,7 +16,7 @@ from goalward.frontend.diagnostics import Diagnostic, InputError, UnsupportedErr
 from goalward.frontend.model import Number, Problem
 from goalward.frontend.reader import read_task
 from goalward.frontend.source import Source
-from goalward.grounding.grounder import ground
+from goalward.grounding.grounder import ground, reachable_atoms
 from goalward.search.engine import DEAD_END, UNKNOWN, Counts
 from goalward.search.options import SearchOptions
 from goalward.search.outcome import Plan
@@ -40,8 +40,16 @@ class Run:
         now = monotonic()
         self.started = now if started is None else started
         self.deadline = self.started + check_limit("time limit", time_limit)
-        memory = min(check_limit("memory limit", memory_limit) * MIB, memory_ceiling())
-        self.budget = Budget(self.deadline - now, math.ceil(min(memory, LARGEST_SIZE)))
+        watch = MemoryWatch()
+        memory = min(check_limit("memory limit", memory_limit) * MIB, watch.ceiling, LARGEST_SIZE)
+        # Each is called many times a second, and may raise.
+        listeners = self.listeners = [watch.check]
+
+        def tell() -> None:  # not a method: a cycle would keep a finished run's memory
+            for listener in listeners:
+                listener()
+
+        self.budget = Budget(self.deadline - now, math.ceil(memory), tell)
         self.counts = Counts()
         self.status: Status = "incomplete"
         self.diagnostics: list[Diagnostic] = []
@@ -67,7 +75,11 @@ class Run:
         if not unreachable_goals(task):
             return False
         self.status = "unsolvable"
-        self.diagnostics.append(Diagnostic("error", "the goal cannot be reached"))
+        self.diagnostics.append(Diagnostic("error", "no plan exists: the goal can never hold"))
+        from goalward.explain.unreachable import explain_unreachable
+
+        derivable = reachable_atoms(problem, self.budget) if problem.domain.axioms else {}
+        self.diagnostics[-1] = explain_unreachable(problem, task, derivable, self.budget)
         return True
 
     def search(

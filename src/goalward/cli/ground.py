@@ -54,9 +54,9 @@ def command(
             click.echo(json_text({key: fields[key] for key in JSON_KEYS}))
         else:
             print_diagnostics(result.diagnostics)
-            if run.task is not None:
-                sys.stdout.writelines(f"{line}\n" for line in ground_lines(run.task, full))
-                sys.stdout.flush()
         return exit_codes.SUCCESS if is_ok else None
 
-    finish_run(run, work, report)
+    code = finish_run(run, work, report)
+    if run.task is not None and not as_json:
+        sys.stdout.writelines(f"{line}\n" for line in ground_lines(run.task, full))
+    sys.exit(code)

@@ -2,8 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from typing import NoReturn
+from contextlib import AbstractContextManager, closing, nullcontext
 
 import click
 
@@ -16,6 +15,7 @@ from goalward.core.budget import TimeLimitError
 from goalward.frontend.diagnostics import InputError
 from goalward.frontend.model import Problem
 from goalward.frontend.source import STDIN, find_domain, read_source
+from goalward.report.progress import Progress
 
 time_limit_option = click.option(
     "--time-limit", type=float, metavar="SECONDS", help="Stop after this much wall time."
@@ -53,38 +53,35 @@ def read_files(run: Run, domain: str | None, problem: str) -> Problem:
     )
 
 
-def finish_run(
-    run: Run, work: Callable[[], None], report: Callable[[Result], int | None]
-) -> NoReturn:
-    """Do the work, and report however it ends. The report may return an exit code of its own."""
-    signals, interruption = Signals(), None
-    with signals.caught(run.deadline):
+def finish_run(run: Run, work: Callable[[], None], report: Callable[[Result], int | None]) -> int:
+    """Do the work, and report however it ends. Returns the exit code: the report's, if any."""
+    signals = Signals()
+    ending: BaseException | None = None
+    with signals.caught(run.deadline), _progress(run) as progress:
         try:
-            with _progress(run):
-                try:
-                    signals.armed = True
-                    work()
-                finally:
-                    signals.armed = False
+            try:
+                signals.armed = True
+                work()
+            finally:
+                signals.armed = False
         except OptionError as error:
             raise click.UsageError(str(error)) from None
         except MemoryError:
-            ending: BaseException | None = MemoryError()  # the traceback holds all the memory
+            ending = MemoryError()  # the traceback would hold on to all the memory
         except (InputError, TimeLimitError, KeyboardInterrupt) as error:
-            ending = error  # whereas here freeing it would only waste time
-        else:
-            ending = None
+            ending = click.get_current_context().meta[__name__] = error  # freeing wastes time
+        if progress:
+            progress.close()
         if ending:
             run.end_early(ending)
         result = run.result()
-        if isinstance(ending, KeyboardInterrupt) and result.status == "incomplete":
-            terminated = isinstance(ending, Terminated)
-            interruption = exit_codes.TERMINATED if terminated else exit_codes.INTERRUPTED
         own_code = report(result)
-    sys.exit(
-        own_code if own_code is not None else interruption or exit_codes.BY_STATUS[result.status]
-    )
+    if own_code is not None:
+        return own_code
+    if isinstance(ending, KeyboardInterrupt) and result.status == "incomplete":
+        return exit_codes.TERMINATED if isinstance(ending, Terminated) else exit_codes.INTERRUPTED
+    return exit_codes.BY_STATUS[result.status]
 
 
-def _progress(run: Run) -> AbstractContextManager[object]:
-    return nullcontext()
+def _progress(run: Run) -> AbstractContextManager[Progress | None]:
+    return closing(Progress(run)) if sys.stderr and sys.stderr.isatty() else nullcontext()

@@ -112,7 +112,7 @@ def command(
         _show(run, result, as_json)
         return exit_codes.CANNOT_WRITE if failure else None
 
-    finish_run(run, work, report)
+    sys.exit(finish_run(run, work, report))
 
 
 def _plan_file(path: str) -> PlanFile | None:
@@ -156,4 +156,9 @@ def _show(run: Run, result: Result, as_json: bool) -> None:
     print_diagnostics(result.diagnostics)
     if result.status in ("error", "unsupported"):
         return
-    click.echo(_text(run, result), nl=False)
+    if sys.stdout and sys.stdout.isatty():
+        from goalward.report.terminal import print_result
+
+        print_result(result)
+    else:
+        click.echo(_text(run, result), nl=False)

@@ -125,7 +125,7 @@ class Simulation:
         if action.name not in self._schemas:
             self._schemas[action.name] = _Schema(self.database, action)
         schema = self._schemas[action.name]
-        self._derive(schema.reads)
+        self.derive(schema.reads)
         schema.values[: len(args)] = args
         if not schema.is_applicable():
             return False
@@ -173,11 +173,11 @@ class Simulation:
     def _frame(
         self, condition: Condition, binding: Mapping[str, str]
     ) -> tuple[Frame, dict[str, int]]:
-        self._derive(_predicates(condition))
+        self.derive(_predicates(condition))
         frame = Frame()
         return frame, {variable: frame.slot(value) for variable, value in binding.items()}
 
-    def _derive(self, predicates: Iterable[str]) -> None:
+    def derive(self, predicates: Iterable[str]) -> None:
         if self._strata:
             top = max((self._levels.get(name, -1) for name in predicates), default=-1)
             for stratum in self._strata[: top + 1]:

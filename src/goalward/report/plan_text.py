@@ -1,14 +1,13 @@
 """A result as a plan file that VAL accepts: comments, the steps, and last the cost."""
 
-import math
-
 from goalward.api.result import Result
 from goalward.frontend.model import Number
 from goalward.frontend.printing import show_number
 
 
 def show_value(value: Number | float) -> str:
-    return str(value) if isinstance(value, float) and math.isinf(value) else show_number(value)  # type: ignore[arg-type]
+    """The only float is the infinite value of a dead end."""
+    return "inf" if isinstance(value, float) else show_number(value)
 
 
 def plan_text(result: Result, unit_cost: bool) -> str:

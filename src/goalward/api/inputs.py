@@ -1,0 +1,87 @@
+"""What callers hand over, as sources: paths, text, and the `pddl` package's objects."""
+
+import re
+import sys
+from collections.abc import Iterable, Set
+from dataclasses import replace
+from os import PathLike
+from typing import TYPE_CHECKING, TypeAlias
+
+from goalward.frontend.diagnostics import Diagnostic, InputError
+from goalward.frontend.document import Document
+from goalward.frontend.model import Problem
+from goalward.frontend.problem import build_problem
+from goalward.frontend.source import Source, find_domain, read_source
+from goalward.frontend.syntax import parse_document
+
+if TYPE_CHECKING:
+    import pddl.core  # type: ignore[import-untyped]
+
+Pddl: TypeAlias = "str | PathLike[str] | pddl.core.Domain | pddl.core.Problem"
+Steps: TypeAlias = "str | PathLike[str] | Iterable[str]"
+Facts: TypeAlias = "str | Iterable[str]"
+
+
+def task_sources(domain: Pddl, problem: "Pddl | None") -> tuple[Source, Source]:
+    """As for the command, a single file is a problem with its domain beside it."""
+    if problem is not None:
+        return _source(domain, "<domain>"), _source(problem, "<problem>")
+    if isinstance(domain, str | PathLike) and not _is_pddl_text(domain):
+        return read_source(find_domain(domain)), read_source(domain)
+    raise TypeError("give a domain and a problem; only a problem's path can stand alone")
+
+
+def _is_pddl_text(given: object) -> bool:
+    return isinstance(given, str) and bool(re.search(r"(?i)[\r\n]|\(\s*define\b|^$", given))
+
+
+def _source(given: Pddl, name: str) -> Source:
+    package = sys.modules.get("pddl.core")  # slow to import, and loaded if its objects exist
+    if _is_pddl_text(given) or (package and isinstance(given, package.Domain | package.Problem)):
+        return Source(name, str(given))
+    if isinstance(given, str | PathLike):
+        return read_source(given)
+    raise TypeError(f"expected a path, PDDL text or a pddl object, not {type(given).__name__}")
+
+
+def plan_source(plan: Steps) -> Source:
+    if isinstance(plan, str) and re.search(r"[\r\n]|^\s*(?:[(;]|$)", plan):
+        return Source("<plan>", plan)
+    if isinstance(plan, str | PathLike):
+        return read_source(plan)
+    return Source("<plan>", "\n".join(plan))
+
+
+def with_init(problem: Problem, facts: Facts) -> Problem:
+    """Functions keep their values, except for those that `facts` set."""
+    fresh = _read_part(problem, "<init>", "(:goal (and)) (:init ", facts, ")")
+    values = {
+        name: problem.values.get(name, {}) | fresh.values.get(name, {})
+        for name in problem.values | fresh.values
+    }
+    return replace(problem, init=fresh.init, values=values)
+
+
+def with_goal(problem: Problem, conditions: Facts) -> Problem:
+    fresh = _read_part(problem, "<goal>", "(:init) (:goal (and ", conditions, "))")
+    return replace(problem, goal=fresh.goal)
+
+
+def _read_part(problem: Problem, name: str, before: str, items: Facts, after: str) -> Problem:
+    """Read the items, one a line, as part of a problem that has the same objects."""
+    if not isinstance(items, str):
+        items = "\n".join(sorted(items) if isinstance(items, Set) else items)
+    before = f"(define (problem p) (:domain {problem.domain.name}) {before}"
+
+    def relocated(found: Diagnostic) -> Diagnostic:
+        if found.line != 1 or not found.column or not found.source_line:
+            return found
+        column = max(found.column - len(before), 1)
+        return found._replace(column=column, source_line=found.source_line[len(before) :])
+
+    document = Document(Source(name, f"{before}{items}\n{after})"))
+    domain = replace(problem.domain, constants=problem.objects)
+    try:
+        return build_problem(document, parse_document(document), domain)
+    except InputError as error:
+        raise type(error)(*map(relocated, error.diagnostics)) from None

@@ -1,0 +1,46 @@
+"""A heuristic that the caller wrote as a function of a State."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+
+from goalward.api.result import exact
+from goalward.api.states import Space, State
+from goalward.core.task import Task
+from goalward.core.transitions import Transitions
+from goalward.frontend.model import Problem
+from goalward.heuristics.function import FunctionHeuristic, refine_cost_unit
+
+Estimate = Callable[[State], float | Fraction]
+
+
+class OwnHeuristic:
+    """Goes in SearchOptions.heuristic. `prepare` must see the task before the search does."""
+
+    def __init__(self, function: Estimate, admissible: bool) -> None:
+        self.function = function
+        self.admissible = admissible
+
+    def __str__(self) -> str:
+        return getattr(self.function, "__name__", "the function")
+
+    def prepare(self, problem: Problem, task: Task) -> None:
+        """Changes the task's cost unit, so the task must be this run's alone."""
+        refine_cost_unit(task)
+        self._space = Space(problem, task)
+        self._units_in_one = exact(1 / task.cost_unit)
+
+    def __call__(self, transitions: Transitions) -> FunctionHeuristic:
+        assert transitions.task is self._space.task, "the function may read any fact"
+        return FunctionHeuristic(transitions, self._value, self.admissible)
+
+    def _value(self, words: bytes) -> int | None:
+        state = State(self._space, words)
+        value = self.function(state)
+        if value is None or isinstance(value, str) or not value >= 0:
+            raise ValueError(f"{self} gave {value!r} for {state}; expected 0 or more, or math.inf")
+        if value == math.inf:
+            return None
+        # Plan costs are whole units, so rounding cannot lift an estimate above one.
+        number = value if isinstance(value, int | Fraction) else Fraction(float(value))
+        return round(number * self._units_in_one)

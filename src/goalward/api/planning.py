@@ -1,0 +1,149 @@
+"""`solve`, `load` and `validate`."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from threading import Event
+from typing import TypedDict, Unpack
+
+from goalward.api.inputs import Facts, Pddl, Steps, plan_source, task_sources, with_goal, with_init
+from goalward.api.options import OptionError, check_limit, search_options
+from goalward.api.own_heuristic import Estimate, OwnHeuristic
+from goalward.api.result import Result
+from goalward.api.run import MIB, Run
+from goalward.api.states import Space, State
+from goalward.core.budget import TimeLimitError
+from goalward.core.machine import resident_bytes
+from goalward.core.task import Task as GroundTask
+from goalward.explain.validator import Verdict, validate_plan
+from goalward.frontend.diagnostics import Diagnostic
+from goalward.frontend.model import Problem
+from goalward.frontend.reader import read_task
+
+
+class Options(TypedDict, total=False):
+    """The keywords of `solve`. Most are the command's options."""
+
+    search: str | None
+    heuristic: str | Estimate | None
+    admissible: bool  # the caller's promise about a function
+    optimal: bool
+    anytime: bool
+    weight: float | Fraction | None
+    tree: bool
+    reopen: bool
+    seed: int
+    time_limit: float | None  # seconds
+    memory_limit: float | None  # MiB, beyond what the process holds at the call
+    on_plan: Callable[[Result], object] | None  # hears of each better plan of an anytime search
+    stop: Event | None  # set it, from any thread, to end the search
+
+
+class _Stopped(Exception):
+    pass
+
+
+class Task:
+    """A checked domain and problem, from `load`. It never changes, and threads may share it."""
+
+    def __init__(self, problem: Problem, warnings: Sequence[Diagnostic]) -> None:
+        self._problem = problem
+        self.warnings = tuple(warnings)
+        self._ground: GroundTask | None = None
+        self._initial_state: State | None = None
+
+    def solve(self, **options: Unpack[Options]) -> Result:
+        """As `goalward.solve`. The first call grounds the task, and later ones reuse that."""
+        return _solve(lambda run: self, options)
+
+    def validate(self, plan: Steps) -> Verdict:
+        """Replay a plan: a list of steps, a plan file's text, or its path."""
+        return validate_plan(self._problem, plan_source(plan))
+
+    def replace(
+        self, *, init: "Facts | State | None" = None, goal: "Facts | None" = None
+    ) -> "Task":
+        """The task with another initial state or goal. It is grounded afresh, as both matter."""
+        problem = self._problem
+        if init is not None:
+            problem = with_init(problem, init)
+        if goal is not None:
+            problem = with_goal(problem, goal)
+        return Task(problem, self.warnings)
+
+    @property
+    def initial_state(self) -> State:
+        if self._initial_state is None:
+            space = Space(self._problem, self._grounded(Run()))
+            self._initial_state = State(space, space.stepper.initial())
+        return self._initial_state
+
+    def __repr__(self) -> str:
+        return f"<Task {self._problem.name} of domain {self._problem.domain.name}>"
+
+    def _grounded(self, run: Run) -> GroundTask:
+        # Two threads may both ground it. That gives equal tasks, and neither waits past its limit.
+        if self._ground is None:
+            self._ground = run.ground(self._problem)
+        return self._ground
+
+
+def load(domain: Pddl, problem: "Pddl | None" = None) -> Task:
+    """Read and check a task, from paths, PDDL text or `pddl` objects. Raises InputError."""
+    return Task(*read_task(*task_sources(domain, problem)))
+
+
+def solve(domain: Pddl, problem: "Pddl | None" = None, **options: Unpack[Options]) -> Result:
+    """Find a plan. No plan, or a limit, is told by the result's `status`.
+
+    Raises InputError for bad input and OptionError for bad options.
+    """
+    return _solve(lambda run: Task(run.read(*task_sources(domain, problem)), ()), options)
+
+
+def validate(domain: Pddl, problem: Pddl, plan: Steps) -> Verdict:
+    """Replay a plan: a list of steps, a plan file's text, or its path."""
+    return load(domain, problem).validate(plan)
+
+
+def _solve(get_task: Callable[[Run], Task], options: Options) -> Result:
+    if unknown := sorted(options.keys() - Options.__annotations__.keys()):
+        known = ", ".join(Options.__annotations__)
+        raise TypeError(f"there is no option {unknown[0]!r}; the options are {known}")
+    heuristic = options.get("heuristic")
+    own = OwnHeuristic(heuristic, options.get("admissible", False)) if callable(heuristic) else None
+    if options.get("admissible") and own is None:
+        raise OptionError("admissible is a promise about a heuristic that is a function")
+    how = search_options(
+        search=options.get("search"),
+        heuristic=own or heuristic,
+        optimal=options.get("optimal", False),
+        anytime=options.get("anytime", False),
+        weight=options.get("weight"),
+        tree=options.get("tree", False),
+        reopen=options.get("reopen", True),
+        seed=options.get("seed", 0),
+    )
+    memory_limit = check_limit("memory limit", options.get("memory_limit")) + resident_bytes() / MIB
+    run = Run(options.get("time_limit"), memory_limit)
+    stop, on_plan = options.get("stop"), options.get("on_plan")
+
+    def heed_stop() -> None:
+        if stop and stop.is_set():
+            raise _Stopped
+
+    def tell() -> None:
+        if on_plan:
+            on_plan(run.result())
+
+    run.listeners.append(heed_stop)
+    try:
+        heed_stop()
+        task = get_task(run)
+        run.diagnostics += task.warnings
+        grounded = run.ground(task._problem) if own else task._grounded(run)
+        if own:
+            own.prepare(task._problem, grounded)
+        run.search(task._problem, grounded, how, tell)
+    except (TimeLimitError, MemoryError, _Stopped) as error:
+        run.end_early(error)
+    return run.result()

@@ -1,0 +1,169 @@
+"""States that Python code can read and step through."""
+
+from collections.abc import Iterator
+from functools import cache
+from threading import Lock
+from typing import NamedTuple
+
+from goalward.api.inputs import with_init
+from goalward.api.result import exact
+from goalward.core.budget import Budget
+from goalward.core.stepper import Stepper
+from goalward.core.task import Task
+from goalward.core.transitions import Transitions
+from goalward.explain.simulation import Simulation
+from goalward.explain.validator import validate_plan
+from goalward.frontend.document import suggestion
+from goalward.frontend.model import Number, Problem
+from goalward.frontend.printing import show_call
+from goalward.frontend.source import Source
+
+
+class StepError(ValueError):
+    """The action cannot be taken in this state. The message says why."""
+
+
+class Step(NamedTuple):
+    action: str
+    cost: Number
+    state: "State"
+
+
+class Space:
+    """What the states of one ground task share. Threads take turns at the stepper."""
+
+    def __init__(self, problem: Problem, task: Task) -> None:
+        self.problem, self.task = problem, task
+        self.stepper = Stepper(Transitions(task, Budget()))
+        self.lock = Lock()
+        self.action_name = cache(task.action_name)
+        self.cost = cache(lambda action: exact(task.cost[action] * task.cost_unit))
+        # Grounding adds facts for negations, and leaves out atoms that never change.
+        literals = (task.names.literal(task.fact_label[fact]) for fact in range(task.n_basic))
+        self.atoms = {
+            fact: show_call(*literal[:2])
+            for fact, literal in enumerate(literals)
+            if literal and literal[2]
+        }
+        initial = (show_call(name, row) for name, rows in problem.init.items() for row in rows)
+        self.constant = frozenset(initial).difference(self.atoms.values())
+        self.known = self.constant.union(self.atoms.values())
+
+
+class State:
+    """An immutable, hashable state. Facts and actions are PDDL strings, as "(on a b)"."""
+
+    __slots__ = ("_changing", "_derived", "_space", "_words")
+
+    def __init__(self, space: Space, words: bytes) -> None:
+        self._space, self._words = space, words
+        self._changing: frozenset[str] | None = None
+        self._derived: frozenset[str] | None = None
+
+    @property
+    def facts(self) -> frozenset[str]:
+        """All that an :init for this state would list, static facts included."""
+        return self._space.constant | self._true_fluents()
+
+    @property
+    def derived(self) -> frozenset[str]:
+        """The true facts of derived predicates."""
+        if self._derived is None:
+            # From the lifted model, since grounding keeps only those that some condition reads.
+            names = self._space.problem.domain.strata
+            self._derived = _derive(self._problem()) if names else frozenset()
+        return self._derived
+
+    @property
+    def is_goal(self) -> bool:
+        with self._space.lock:
+            return self._space.stepper.is_goal(self._words)
+
+    def successors(self) -> list[Step]:
+        """By the action's name. An action that can never change anything may be left out."""
+        space = self._space
+        with space.lock:
+            found = space.stepper.successors(self._words)
+        # A disjunctive precondition makes several ground actions of one name.
+        named = {space.action_name(action): (action, words) for action, words in found}
+        return [
+            Step(name, space.cost(action), State(space, words))
+            for name, (action, words) in sorted(named.items())
+        ]
+
+    def apply(self, action: str) -> "State":
+        """The state after the action. Raises StepError if it cannot be taken."""
+        wanted = _tidy(action)
+        for step in self.successors():
+            if step.action == wanted:
+                return step.state
+        verdict = validate_plan(self._problem(), Source("<action>", wanted))
+        if verdict.failed_step:
+            raise StepError(verdict.message.removeprefix("step 1, "))
+        return self  # it changes nothing, so grounding left it out
+
+    def __contains__(self, fact: str) -> bool:
+        """Raises ValueError for what is no fact of the task, so that a typo is not just false."""
+        space = self._space
+        if fact not in space.known:
+            fact = _tidy(fact)
+            name, *args = fact[1:-1].split()
+            _check_atom(space.problem, name, args)
+            if name in space.problem.domain.strata:
+                return fact in self.derived
+        return fact in space.constant or fact in self._true_fluents()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self.facts))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, State)
+            and self._space.problem is other._space.problem
+            and self._words == other._words
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._words)
+
+    def __repr__(self) -> str:
+        return f"<State {' '.join(sorted(self._true_fluents()))}>"
+
+    def _true_fluents(self) -> frozenset[str]:
+        if self._changing is None:
+            space = self._space
+            with space.lock:
+                facts = space.stepper.facts(self._words)
+            self._changing = frozenset(filter(None, map(space.atoms.get, facts)))
+        return self._changing
+
+    def _problem(self) -> Problem:
+        return with_init(self._space.problem, self.facts)
+
+
+def _derive(problem: Problem) -> frozenset[str]:
+    simulation = Simulation(problem)
+    simulation.derive(problem.domain.strata)
+    relations = simulation.database.relations
+    return frozenset(
+        show_call(name, row) for name in problem.domain.strata for row in relations[name].rows
+    )
+
+
+def _tidy(call: str) -> str:
+    words = call.lower().strip().removeprefix("(").removesuffix(")").split()
+    if not words or any("(" in word or ")" in word for word in words):
+        raise ValueError(f"expected (NAME OBJECT ...), not {call!r}")
+    return show_call(words[0], words[1:])
+
+
+def _check_atom(problem: Problem, name: str, args: list[str]) -> None:
+    predicates = problem.domain.predicates
+    if name not in predicates:
+        raise ValueError(f"there is no predicate '{name}'{suggestion(name, predicates)}")
+    if len(args) != len(predicates[name]):
+        form = show_call(name, (parameter.name for parameter in predicates[name]))
+        raise ValueError(f"{show_call(name, args)} does not have the form {form}")
+    for arg in args:
+        if arg not in problem.objects:
+            raise ValueError(f"there is no object '{arg}'{suggestion(arg, problem.objects)}")

@@ -1,0 +1,243 @@
+"""Why a goal is out of reach: the way back from it, on the lifted model, to a missing fact.
+
+Grounding has proved that there is no plan, and says which literals can ever hold. Every route to
+the goal is blocked, so the choice among them only aims at the one that the modeller meant.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from goalward.core.budget import Budget
+from goalward.core.reachability import unreachable_goals
+from goalward.core.task import Task
+from goalward.explain.possibility import Lack, Literal, Possibility, Rows, names_of, required_atoms
+from goalward.explain.simulation import ground
+from goalward.frontend.diagnostics import Diagnostic
+from goalward.frontend.model import EQUALS, Action, And, Arguments, Atom, Condition, Problem
+from goalward.frontend.printing import show_call, show_condition
+from goalward.frontend.strata import literals
+
+MOST_WORK = 100_000
+BINDINGS_TRIED = 50  # for each way to achieve a literal
+KEYSTONES_TRIED = 20
+LINKS_AT_EACH_END = 4  # of a long chain
+LONGEST_GOAL = 300
+
+
+class _Way(NamedTuple):
+    """One instance of an action or a rule that would achieve a literal."""
+
+    name: str
+    lacks: list[Lack]
+    missing_cost: str | None = None
+
+
+class _Link(NamedTuple):
+    wanted: Literal
+    way: _Way
+    lack: Lack
+
+
+class _OutOfWork(Exception):
+    pass
+
+
+def explain_unreachable(
+    problem: Problem, task: Task, derivable: Rows, budget: Budget
+) -> Diagnostic:
+    """`derivable` has at least the derived atoms that can ever hold."""
+    parts = problem.goal.parts if isinstance(problem.goal, And) else (problem.goal,)
+    work = iter(range(MOST_WORK + 2 * len(parts)))
+
+    def spend() -> None:
+        budget.poll()
+        if next(work, None) is None:
+            raise _OutOfWork
+
+    possible = Possibility(problem, *_extremes(problem, task, derivable), spend)
+    with suppress(_OutOfWork):
+        for part in parts:
+            if lacks := possible.lacks(part, {}):
+                return _describe(part, lacks[0], _Tracer(possible).trace(lacks[0]))
+    plain = [goal for goal in unreachable_goals(task) if task.names.literal(task.fact_label[goal])]
+    named = f" {task.fact_name(plain[0])}" if plain else ""
+    return Diagnostic("error", f"no plan exists: the goal{named} can never hold")
+
+
+def _extremes(problem: Problem, task: Task, derivable: Rows) -> tuple[Rows, Rows]:
+    """The atoms that may ever be true, and those that always are."""
+    true: dict[str, set[Arguments]] = defaultdict(set)
+    always: dict[str, set[Arguments]] = defaultdict(set)
+    for name, rows in problem.init.items():
+        true[name], always[name] = set(rows), set(rows)
+    true.update((name, set(derivable[name])) for name in problem.domain.strata)
+    for fact in range(task.n_basic):  # grounding keeps the atoms that change
+        if literal := task.names.literal(task.fact_label[fact]):
+            name, args, _ = literal
+            true[name].add(args)
+            always[name].discard(args)
+    for goal in unreachable_goals(task):
+        if literal := task.names.literal(task.fact_label[goal]):
+            name, args, positive = literal
+            if positive:
+                true[name].discard(args)
+            else:
+                always[name].add(args)
+    return true, always
+
+
+class _Tracer:
+    def __init__(self, possible: Possibility) -> None:
+        self.possible = possible
+        self.problem = possible.problem
+
+    def trace(self, start: Lack) -> list[str]:
+        """Breadth first to a literal that nothing achieves; failing that, into a cycle."""
+        came_by: dict[Lack, _Link | None] = {start: None}
+        likeliest: dict[Lack, list[_Way]] = {}
+        queue = deque([start])
+        with suppress(_OutOfWork):
+            while queue:
+                wanted = queue.popleft()
+                ways = [] if isinstance(wanted, str) else self._likeliest_ways(wanted)
+                if isinstance(wanted, str) or not ways or not ways[0].lacks:
+                    return [*self._chain(came_by, wanted), self._root(wanted, ways)]
+                likeliest[wanted] = ways
+                for way in ways:
+                    for lack in way.lacks:
+                        if lack not in came_by:
+                            came_by[lack] = _Link(wanted, way, lack)
+                            queue.append(lack)
+        if not likeliest:
+            return []
+        hub = _keystone(likeliest)
+        return [*self._chain(came_by, hub), self._root(hub, likeliest[hub])]
+
+    def _likeliest_ways(self, wanted: Literal) -> list[_Way]:
+        if self.possible.is_static(wanted):
+            return []
+        # An action that needs what it achieves explains nothing, unless there is no other.
+        ways = list(self._ways(wanted))
+        ways = [way for way in ways if wanted not in way.lacks] or ways
+        least = min((self.possible.distance(way.lacks) for way in ways), default=None)
+        return [way for way in ways if self.possible.distance(way.lacks) == least]
+
+    def _ways(self, wanted: Literal) -> Iterator[_Way]:
+        possible = self.possible
+        for axiom in self.problem.domain.axioms:
+            if axiom.predicate == wanted.predicate:
+                head, types = names_of(axiom.parameters), dict(axiom.parameters)
+                if (binding := possible.unify(head, wanted.args, types, {})) is not None:
+                    yield _Way("", possible.lacks(axiom.condition, binding, wanted.positive))
+        for action in self.problem.domain.actions:
+            for effect in action.effects:
+                for atom in effect.adds if wanted.positive else effect.deletes:
+                    if atom.predicate == wanted.predicate:
+                        types = dict(action.parameters + effect.parameters)
+                        condition = And((action.precondition, effect.condition))
+                        yield from self._instances(action, condition, types, atom, wanted)
+
+    def _instances(
+        self,
+        action: Action,
+        condition: Condition,
+        types: dict[str, tuple[str, ...]],
+        effect: Atom,
+        wanted: Literal,
+    ) -> Iterator[_Way]:
+        possible = self.possible
+        start = possible.unify(effect.args, wanted.args, types, {})
+        if start is None:
+            return
+        atoms = required_atoms(condition)
+        call = Atom(action.name, names_of(action.parameters), action.position)
+        if unmatched := possible.unmatched(atoms, start):
+            yield _Way(show_condition(call, start), unmatched)
+            return
+        costs = [
+            cost for cost in action.costs if isinstance(cost, Atom) and self.problem.has_metric
+        ]
+        for binding in islice(possible.bindings(atoms, types, start), BINDINGS_TRIED):
+            undefined = (
+                show_call(cost.predicate, args)
+                for cost in costs
+                if (args := ground(cost, binding))
+                not in self.problem.values.get(cost.predicate, ())
+            )
+            lacks = possible.lacks(condition, binding)
+            yield _Way(show_condition(call, binding), lacks, next(undefined, None))
+
+    def _chain(self, came_by: dict[Lack, _Link | None], last: Lack) -> list[str]:
+        lines = []
+        while link := came_by[last]:
+            lines.append(_blocked(*link))
+            last = link.wanted
+        lines.reverse()
+        if (hidden := len(lines) - 2 * LINKS_AT_EACH_END) > 1:
+            lines[LINKS_AT_EACH_END:-LINKS_AT_EACH_END] = [f"... and so on, {hidden} more times"]
+        return lines
+
+    def _root(self, lack: Lack, ways: list[_Way]) -> str:
+        if isinstance(lack, str) or lack.predicate == EQUALS:
+            return f"{lack} is false in every state"
+        if lack.predicate in self.problem.domain.strata:
+            if ways and ways[0].lacks:
+                return f"{_blocked(lack, ways[0], ways[0].lacks[0])}, which is out of reach too"
+            return f"{lack.atom} is {'never' if lack.positive else 'always'} derived"
+        verb = "add" if lack.positive else "delete"
+        start = f"{lack.atom} is {'not ' * lack.positive}in :init"
+        if any(term[0] == "?" for term in lack.args):
+            start = f":init has no fact of the form {lack.atom}"
+        if not ways:
+            return f"{start}, and no action {verb}s it"
+        way = ways[0]
+        if way.lacks:
+            obstacle = f"lacks {way.lacks[0]}, which is out of reach too"
+        elif way.missing_cost:
+            obstacle = f"its cost {way.missing_cost} has no value in :init"
+        else:
+            obstacle = "its conditions never hold together" if lack.positive else "never gets to"
+        return f"{start}; {way.name} would {verb} it, but {obstacle}"
+
+
+def _keystone(ways: dict[Lack, list[_Way]]) -> Lack:
+    """Of literals that wait for each other, the one that would set the most free."""
+    waiting: defaultdict[Lack, list[tuple[Lack, _Way]]] = defaultdict(list)
+    for wanted in ways:
+        for way in ways[wanted]:
+            for lack in way.lacks:
+                waiting[lack].append((wanted, way))
+
+    def freed_by(first: Lack) -> int:
+        free, pending = {first}, [first]
+        while pending:
+            for wanted, way in waiting[pending.pop()]:
+                if wanted not in free and free.issuperset(way.lacks):
+                    free.add(wanted)
+                    pending.append(wanted)
+        return len(free)
+
+    most_wanted = sorted(ways, key=lambda lack: -len({wanted for wanted, _ in waiting[lack]}))
+    return max(most_wanted[:KEYSTONES_TRIED], key=freed_by)
+
+
+def _blocked(wanted: Literal, way: _Way, lack: Lack) -> str:
+    if not way.name:
+        rule = "would derive" if wanted.positive else "would stop deriving"
+        return f"a rule {rule} {wanted.atom}, but lacks {lack}"
+    verb = "add" if wanted.positive else "delete"
+    return f"{way.name} would {verb} {wanted.atom}, but lacks {lack}"
+
+
+def _describe(goal: Condition, lack: Lack, reasons: list[str]) -> Diagnostic:
+    shown = show_condition(goal, {})
+    if shown != str(lack):
+        reasons = [f"it lacks {lack}", *reasons]
+    if len(shown) > LONGEST_GOAL:
+        shown = f"{shown[:LONGEST_GOAL]} ..."
+    message = "\n  ".join([f"no plan exists: the goal {shown} can never hold", *reasons])
+    place = next((atom.position[:2] for atom, _ in literals(goal)), (None, None))
+    return Diagnostic("error", message, *place)

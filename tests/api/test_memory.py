@@ -1,0 +1,54 @@
+import math
+
+import pytest
+
+from goalward.api import memory
+from goalward.api.memory import MemoryWatch
+
+MIB = 1 << 20
+MACHINE = {"proc/meminfo": "MemTotal: 9000000 kB\nMemAvailable: 1024000 kB\n"}
+VERSION_2 = {
+    "proc/self/cgroup": "0::/job/step\n",
+    "sys/fs/cgroup/job/step/memory.max": "max\n",
+    "sys/fs/cgroup/job/memory.max": 500 * MIB,
+    "sys/fs/cgroup/job/memory.current": 400 * MIB,
+    "sys/fs/cgroup/job/memory.stat": f"anon 5\ninactive_file {100 * MIB}\n",
+}
+VERSION_1_IN_A_CONTAINER = {
+    "proc/self/cgroup": "5:cpu,cpuacct:/x\n4:memory:/docker/abc\n",
+    "sys/fs/cgroup/memory/memory.limit_in_bytes": 400 * MIB,
+    "sys/fs/cgroup/memory/memory.usage_in_bytes": 100 * MIB,
+}
+
+
+def lay_out(root, files):
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(str(content))
+
+
+@pytest.mark.parametrize(
+    ("files", "free"),
+    [
+        ({}, math.inf),
+        (MACHINE, 1000),
+        (MACHINE | VERSION_2, 200),
+        (MACHINE | VERSION_1_IN_A_CONTAINER, 300),
+    ],
+)
+def test_the_ceiling_is_just_under_the_tightest_limit(tmp_path, monkeypatch, files, free):
+    lay_out(tmp_path, files)
+    monkeypatch.setattr(memory, "resident_bytes", lambda: 0)
+    assert 0.8 * free <= MemoryWatch(tmp_path).ceiling / MIB <= 0.95 * free
+
+
+def test_it_notices_when_others_take_the_memory(tmp_path, monkeypatch):
+    lay_out(tmp_path, MACHINE)
+    monkeypatch.setattr(memory, "SECONDS_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr(memory, "resident_bytes", lambda: 0)
+    watch = MemoryWatch(tmp_path)
+    monkeypatch.setattr(memory, "resident_bytes", lambda: 500 * MIB)
+    watch.check()
+    lay_out(tmp_path, {"proc/meminfo": "MemAvailable: 20000 kB\n"})
+    with pytest.raises(MemoryError):
+        watch.check()
