@@ -72,6 +72,8 @@ def test_in_a_cycle_it_blames_the_fact_that_most_is_waiting_for():
     (hand,) = [fact for fact in task.initial_state if " " not in fact]
     result = task.replace(init=task.initial_state.facts - {hand}).solve()
     assert f"{hand} is not in :init" in result.diagnostics[0].message
+    result = task.replace(init=["(on-table a)", "(clear a)"], goal="(holding a)").solve()
+    assert f"{hand} is not in :init" in result.diagnostics[0].message
 
 
 @settings(max_examples=4 * settings.default.max_examples)

@@ -97,7 +97,7 @@ class _Tracer:
     def trace(self, start: Lack) -> list[str]:
         """Breadth first to a literal that nothing achieves; failing that, into a cycle."""
         came_by: dict[Lack, _Link | None] = {start: None}
-        likeliest: dict[Lack, list[_Way]] = {}
+        likeliest: dict[Literal, list[_Way]] = {}
         queue = deque([start])
         with suppress(_OutOfWork):
             while queue:
@@ -203,9 +203,9 @@ class _Tracer:
         return f"{start}; {way.name} would {verb} it, but {obstacle}"
 
 
-def _keystone(ways: dict[Lack, list[_Way]]) -> Lack:
+def _keystone(ways: dict[Literal, list[_Way]]) -> Literal:
     """Of literals that wait for each other, the one that would set the most free."""
-    waiting: defaultdict[Lack, list[tuple[Lack, _Way]]] = defaultdict(list)
+    waiting: defaultdict[Lack, list[tuple[Literal, _Way]]] = defaultdict(list)
     for wanted in ways:
         for way in ways[wanted]:
             for lack in way.lacks:
@@ -221,7 +221,8 @@ def _keystone(ways: dict[Lack, list[_Way]]) -> Lack:
         return len(free)
 
     most_wanted = sorted(ways, key=lambda lack: -len({wanted for wanted, _ in waiting[lack]}))
-    return max(most_wanted[:KEYSTONES_TRIED], key=freed_by)
+    # On a tie, the fact about fewest objects: a flag such as a free hand is the easiest to forget.
+    return max(most_wanted[:KEYSTONES_TRIED], key=lambda lack: (freed_by(lack), -len(lack.args)))
 
 
 def _blocked(wanted: Literal, way: _Way, lack: Lack) -> str:
