@@ -113,7 +113,7 @@ class _Tracer:
                             queue.append(lack)
         if not likeliest:
             return []
-        hub = _keystone(likeliest)
+        hub = _keystone(start, likeliest)
         return [*self._chain(came_by, hub), self._root(hub, likeliest[hub])]
 
     def _likeliest_ways(self, wanted: Literal) -> list[_Way]:
@@ -203,26 +203,28 @@ class _Tracer:
         return f"{start}; {way.name} would {verb} it, but {obstacle}"
 
 
-def _keystone(ways: dict[Literal, list[_Way]]) -> Literal:
-    """Of literals that wait for each other, the one that would set the most free."""
+def _keystone(goal: Lack, ways: dict[Literal, list[_Way]]) -> Literal:
+    """Of literals that wait for each other, the likeliest to be missing from :init."""
     waiting: defaultdict[Lack, list[tuple[Literal, _Way]]] = defaultdict(list)
     for wanted in ways:
         for way in ways[wanted]:
             for lack in way.lacks:
                 waiting[lack].append((wanted, way))
 
-    def freed_by(first: Lack) -> int:
-        free, pending = {first}, [first]
+    def merit(first: Literal) -> tuple[bool, bool, int, int]:
+        free: set[Lack] = {first}
+        pending = [first]
         while pending:
             for wanted, way in waiting[pending.pop()]:
                 if wanted not in free and free.issuperset(way.lacks):
                     free.add(wanted)
                     pending.append(wanted)
-        return len(free)
+        is_on_cycle = any(free.issuperset(way.lacks) for way in ways[first])
+        # A fact about few objects, such as a free hand, is the easiest to forget.
+        return is_on_cycle, goal in free, -len(first.args), len(free)
 
     most_wanted = sorted(ways, key=lambda lack: -len({wanted for wanted, _ in waiting[lack]}))
-    # On a tie, the fact about fewest objects: a flag such as a free hand is the easiest to forget.
-    return max(most_wanted[:KEYSTONES_TRIED], key=lambda lack: (freed_by(lack), -len(lack.args)))
+    return max(most_wanted[:KEYSTONES_TRIED], key=merit)
 
 
 def _blocked(wanted: Literal, way: _Way, lack: Lack) -> str:
