@@ -96,7 +96,7 @@ def test_a_terminal_gets_the_numbered_plan(no_color):
     assert ("36m" in text) == (not no_color)
 
 
-@pytest.mark.parametrize("args", [[SUSSMAN], ["ground", SUSSMAN], ["--help"], ["blocks", 3]])
+@pytest.mark.parametrize("args", [[SUSSMAN], ["ground", SUSSMAN], ["--help"], ["check", ARM]])
 def test_a_closed_pipe_ends_quietly(args):
     reading, writing = os.pipe()
     os.close(reading)
