@@ -6,8 +6,14 @@ from oracle import Oracle
 from random_tasks import any_problem, seeds
 from solving import grounded, heuristic, search
 
+from goalward.core import relevance
 from goalward.heuristics.table import HEURISTICS
 from goalward.search.table import ENGINES
+
+
+@pytest.fixture(autouse=True)
+def _small_tasks_are_pruned_like_large_ones(monkeypatch):
+    monkeypatch.setattr(relevance, "BY_HAND", 4)
 
 
 @given(seeds)

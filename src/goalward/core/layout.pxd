@@ -30,7 +30,9 @@ cdef class Layout:
     cdef i32 n_wide
     cdef u64* flag_mask  # by word
     cdef i32* fact_at_bit
+    cdef i32* variable_at_bit
     cdef i32 unpack(self, u64* state, i32* facts) noexcept
+    cdef i32 difference(self, u64* state, u64* other, i32* facts) noexcept
     cdef int pack(self, i32* facts, i64 count, u64* state) except -1
     cdef i32 spread(self, u64* states, i64 stride, i32 count, u64* lanes, i32* facts) noexcept
 

@@ -9,6 +9,7 @@ from cython.cimports.goalward.core.buffers import Pool
 from cython.cimports.goalward.core.layout import Field, Pattern, read_field, write
 from cython.cimports.goalward.core.native import (
     bit,
+    count_bits,
     i32,
     i32p,
     i64,
@@ -53,11 +54,14 @@ class Layout:
         self.n_wide = 0
         self.flag_mask = pool.words(self.words)
         self.fact_at_bit = pool.ints(64 * self.words, -1)
+        self.variable_at_bit = pool.ints(64 * self.key_words, -1)
 
         values = pool.ints(task.n_basic + variables.size, -1)
         for variable in range(variables.size):
             field = self.fields + variable
             field.facts = values
+            for offset in range(count_bits(field.mask)):
+                self.variable_at_bit[64 * field.word + field.shift + offset] = variable
             values += variables.domain_size(variable)
             for fact in variables.facts.row(variable)[: variables.facts.length(variable)]:
                 value: u64 = variables.value_of.data[fact]
@@ -104,6 +108,18 @@ class Layout:
                 facts[count] = self.fact_at_bit[64 * word + lowest_bit(flags)]
                 count += 1
                 flags &= flags - 1
+        return count
+
+    def difference(self, state: u64p, other: u64p, facts: i32p) -> i32:
+        """List the basic facts that hold in `state` but not in `other`, and return how many."""
+        count: i32 = 0
+        for word in range(self.key_words):
+            changed = state[word] ^ other[word]
+            while changed:
+                field = self.fields + self.variable_at_bit[64 * word + lowest_bit(changed)]
+                changed &= ~(field.mask << field.shift)
+                fact = facts[count] = field.facts[read_field(state, field)]
+                count += fact >= 0
         return count
 
     def pack(self, facts: i32p, count: i64, state: u64p) -> cython.int:

@@ -17,6 +17,7 @@ cdef class StateSpace:
     cdef i64 words, key_words
     cdef Ints actions, children
     cdef Longs successors, codes
+    cdef int restart(self, u64* state) except -1
     cdef int expand(self, i32 node) except -1
     cdef int generate(self, i32 node) except -1
     cdef i32 child(self, i32 node, i32 action) except -1

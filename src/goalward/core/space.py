@@ -26,9 +26,15 @@ class StateSpace:
         self.children = Ints()
         self.successors = Longs()
         self.codes = Longs()
-        self.registry.insert(transitions.initial)
-        copy_words(self.state(0), transitions.initial, self.words)
+        self.restart(transitions.initial)
+
+    def restart(self, state: u64p) -> cython.int:
+        """Forget every node, and make a copy of this state, from elsewhere, node 0."""
+        self.registry.clear()
+        self.registry.insert(state)
+        copy_words(self.state(0), state, self.words)
         self.link(0)[0] = Link(-1, -1)
+        return 0
 
     def __len__(self) -> int:
         return self.registry.size

@@ -16,11 +16,12 @@ cdef class AdditiveHeuristic(Heuristic):
     cdef i64* tally
     cdef i64* cost
     cdef i32* supporter
+    cdef i32* supporting_action
     cdef i32* ready
     cdef u8* is_target
-    cdef Ints targets, plan, stack
+    cdef Ints targets, plan, subgoals, stack
     cdef u8* marked
     cdef u8* in_plan
     cdef int aim(self, i32* facts, i64 count) except -1
-    cdef void forbid(self, i32 action) noexcept
+    cdef void forbid(self, i32 action, i32 change) noexcept
     cdef i64 relaxed_plan(self) except -1

@@ -12,13 +12,17 @@ from cython.cimports.goalward.heuristics.base import Heuristic
 from cython.cimports.goalward.heuristics.relaxation import Relaxation
 from cython.cimports.libc.string import memcpy
 
+from goalward.heuristics.merging import merge_operators
+
 
 class AdditiveHeuristic(Heuristic):
     """An operator's tally is one word: its cost so far, above a count of missing preconditions."""
 
-    def __init__(self, transitions: Transitions, unit_costs: bool = False) -> None:
+    def __init__(self, transitions: Transitions, unit_costs: bool = False, merged: bool = True) -> None:
         Heuristic.__init__(self, transitions)
         relaxed = self.relaxed = Relaxation(self.task, unit_costs)
+        if merged:
+            merge_operators(relaxed, self.budget)
         pool = self.pool
         self.queue = CostQueue()
         longest: i32 = 0
@@ -29,15 +33,16 @@ class AdditiveHeuristic(Heuristic):
         self.tally = pool.longs(relaxed.n_operators, 0)
         self.fresh_tally = pool.longs(relaxed.n_operators, 0)
         for operator in range(relaxed.n_operators):
-            cost = min(relaxed.cost.data[relaxed.action.data[operator]], self.ceiling)
+            cost = min(relaxed.operator_cost.data[operator], self.ceiling)
             self.fresh_tally[operator] = cost << self.shift | relaxed.pre.length(operator)
         self.cost = pool.longs(relaxed.n_facts, 0)
         self.supporter = pool.ints(relaxed.n_facts, -1)
+        self.supporting_action = pool.ints(relaxed.n_facts, -1)
         self.ready = pool.ints(relaxed.n_operators + 1, 0)
         self.is_target = pool.flags(relaxed.n_facts)
         self.marked = pool.flags(relaxed.n_facts)
         self.in_plan = pool.flags(self.task.n_actions + 1)
-        self.targets, self.plan, self.stack = Ints(), Ints(), Ints()
+        self.targets, self.plan, self.subgoals, self.stack = Ints(), Ints(), Ints(), Ints()
         self.aim(relaxed.goal.data, relaxed.goal.size)
 
     def aim(self, facts: i32p, count: i64) -> cython.int:
@@ -49,11 +54,11 @@ class AdditiveHeuristic(Heuristic):
             self.is_target[fact] = True
         return self.targets.extend(facts, count)
 
-    def forbid(self, action: i32) -> cython.void:
-        """Never use the action again: it waits for one precondition more than it has."""
+    def forbid(self, action: i32, change: i32) -> cython.void:
+        """Unless merged: with +1 the action waits for one precondition too many; -1 undoes it."""
         first = self.relaxed.first_operator.data
         for operator in range(first[action], first[action + 1]):
-            self.fresh_tally[operator] = self.relaxed.pre.length(operator) + 1
+            self.fresh_tally[operator] += change
 
     def value(self, state: u64p) -> i64:
         relaxed = self.relaxed
@@ -99,43 +104,44 @@ class AdditiveHeuristic(Heuristic):
                 n_ready += not updated & count_mask
             for operator in ready[:n_ready]:
                 offer = min(tally[operator] >> shift, ceiling)
-                for added in adds[add_starts[operator] : add_starts[operator + 1]]:
+                for place in range(add_starts[operator], add_starts[operator + 1]):
+                    added = adds[place]
                     if offer < cost[added]:
                         cost[added] = offer
                         supporter[added] = operator
+                        self.supporting_action[added] = relaxed.add_action.data[place]
                         queue.push(offer, added)
             work += 10 + user_starts[fact + 1] - user_starts[fact] + 2 * n_ready
         self.budget.spend(work)
         return total
 
     def relaxed_plan(self) -> i64:
-        """After a finite `value`: fill `plan` with actions, supporters first; return its cost."""
+        """After a finite `value`: fill `plan` and the `subgoals` it reaches, in order; give its cost."""
         relaxed = self.relaxed
         stack = self.stack
-        self.plan.size = stack.size = 0
-        n_marked: i64 = 0
+        self.plan.size = self.subgoals.size = stack.size = 0
         total: i64 = 0
         stack.extend(self.targets.data, self.targets.size)
         # A fact is on the stack until opened, then as ~fact until its preconditions are done.
         while stack.size:
             fact = stack.pop()
             if fact < 0:
-                action = relaxed.action.data[self.supporter[~fact]]
+                self.subgoals.push(~fact)
+                action = self.supporting_action[~fact]
                 if action != relaxed.free_action and not self.in_plan[action]:
                     self.in_plan[action] = True
                     self.plan.push(action)
                     total = capped_sum(total, relaxed.cost.data[action])
             elif not self.marked[fact] and self.supporter[fact] >= 0:
                 self.marked[fact] = True
-                n_marked += 1
                 stack.push(~fact)
                 operator = self.supporter[fact]
                 stack.extend(relaxed.pre.row(operator), relaxed.pre.length(operator))
-        for fact in range(relaxed.n_facts):
+        for fact in self.subgoals.data[: self.subgoals.size]:
             self.marked[fact] = False
         for action in self.plan.data[: self.plan.size]:
             self.in_plan[action] = False
-        self.budget.spend(10 * n_marked)
+        self.budget.spend(20 * self.subgoals.size)
         return total
 
     def prefer(self, state: u64p, actions: Ints) -> cython.int:

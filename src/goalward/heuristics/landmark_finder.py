@@ -37,8 +37,7 @@ class LandmarkFinder:
             action = relaxed.action.data[operator]
             if not relaxed.cost.data[action]:  # free actions belong to every set
                 self.status[action] = DECIDED
-                if operator < relaxed.n_operators - 1:
-                    self.link(operator)
+                self.link(operator)
         self.n_free_links = self.links.size
 
     def is_plan(self, facts: i32p, n_facts: i64, actions: Ints) -> cython.bint:

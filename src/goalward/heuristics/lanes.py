@@ -24,10 +24,12 @@ from cython.cimports.goalward.heuristics.base import Heuristic
 from cython.cimports.goalward.heuristics.relaxation import Relaxation
 from cython.cimports.libc.string import memset
 
+from goalward.heuristics.merging import merge_operators
+
 # An operator as seen from one precondition: two others, and whether there are yet more.
 Watcher = cython.struct(second=i32, third=i32, operator=i32, has_more=i32)
-# In these lanes the operator applies or, in the log, is the first to reach the fact.
-Event = cython.struct(lanes=u64, operator=i32, fact=i32)
+# In these lanes the operator applies or, in the log, is the first to reach its add at `place`.
+Event = cython.struct(lanes=u64, operator=i32, place=i32)
 
 
 @cython.cclass
@@ -50,14 +52,13 @@ class LaneExploration(Heuristic):
         Heuristic.__init__(self, transitions)
         self.uses_lanes = True
         relaxed = self.relaxed = Relaxation(self.task, unit_costs)
+        merge_operators(relaxed, self.budget)
         self.reached = self.pool.words(relaxed.n_facts)
         self.fresh = self.pool.words(relaxed.n_facts)
         self.changed = self.pool.ints(relaxed.n_facts + 1, 0)
         self.fired, self.soon, self.later, self.log = Longs(), Longs(), Longs(), Longs()
         self.queue = CostQueue()
-        self.operator_cost = self.pool.longs(relaxed.n_operators, 0)
-        for operator in range(relaxed.n_operators):
-            self.operator_cost[operator] = relaxed.cost.data[relaxed.action.data[operator]]
+        self.operator_cost = relaxed.operator_cost.data
         self.watchers = cython.cast(
             cython.pointer[Watcher],
             self.pool.zeroed(relaxed.users.items.size * cython.sizeof(Watcher)),
@@ -75,8 +76,6 @@ class LaneExploration(Heuristic):
                         watcher.second = other
                     elif other != fact and watcher.third == fact:
                         watcher.third = other
-                if operator == relaxed.n_operators - 1:  # the goal is tested apart, once a layer
-                    watcher.second = relaxed.goal_fact
 
     @cython.cfunc
     @cython.final
@@ -207,7 +206,8 @@ class LaneExploration(Heuristic):
         for index in range(count):
             operator = events[index].operator
             lanes = events[index].lanes
-            for fact in adds[starts[operator] : starts[operator + 1]]:
+            for place in range(starts[operator], starts[operator + 1]):
+                fact = adds[place]
                 gain = lanes & ~(reached[fact] | fresh[fact])
                 if gain:
                     changed[n_changed] = fact
@@ -215,7 +215,7 @@ class LaneExploration(Heuristic):
                     fresh[fact] |= gain
                     if self.keeps_log:
                         entry = cython.cast(cython.pointer[Event], self.log.claim(2))
-                        entry[0] = Event(gain, operator, fact)
+                        entry[0] = Event(gain, operator, place)
         self.n_changed = n_changed
         return 0
 
@@ -262,18 +262,23 @@ class FFHeuristic(LaneExploration):
         for goal in relaxed.goal.data[: relaxed.goal.size]:
             needed[goal] = solvable
         self.plan.size = 0
+        adds = relaxed.add.items.data
         log = cython.cast(cython.pointer[Event], self.log.data)
         for index in range(self.log.size // 2 - 1, -1, -1):
-            lanes = log[index].lanes & needed[log[index].fact]
+            lanes = log[index].lanes & needed[adds[log[index].place]]
             if lanes:
                 operator = log[index].operator
-                for fact in relaxed.pre.row(operator)[: relaxed.pre.length(operator)]:
-                    needed[fact] |= lanes
-                action = relaxed.action.data[operator]
+                action = relaxed.add_action.data[log[index].place]
                 if action != relaxed.free_action:
+                    # Whatever else the action adds needs no supporter of its own.
+                    if not self.task.has_effects(action):
+                        for fact in self.task.add.row(action)[: self.task.add.length(action)]:
+                            needed[fact] &= ~lanes
                     if not self.used[action]:
                         self.plan.push(action)
                     self.used[action] |= lanes
+                for fact in relaxed.pre.row(operator)[: relaxed.pre.length(operator)]:
+                    needed[fact] |= lanes
         for lane in range(count):
             if values[lane] != INFINITE:
                 values[lane] = 0

@@ -5,7 +5,7 @@ All effects of an action share one cost, which keeps conditional effects sound (
 """
 
 import cython
-from cython.cimports.goalward.core.buffers import Ints
+from cython.cimports.goalward.core.buffers import Ints, Lists
 from cython.cimports.goalward.core.native import (
     INFINITE,
     capped_sum,
@@ -28,6 +28,7 @@ from cython.cimports.libc.string import memcpy
 @cython.cclass
 class LandmarkCut(Heuristic):
     relaxed: Relaxation
+    achievers: Lists
     queue: CostQueue
     store: LandmarkStore
     cuts_of: NodeLists
@@ -47,7 +48,8 @@ class LandmarkCut(Heuristic):
     def __init__(self, transitions: Transitions) -> None:
         Heuristic.__init__(self, transitions)
         self.admissible = self.deferred = True
-        relaxed = self.relaxed = Relaxation(self.task)
+        relaxed = self.relaxed = Relaxation(self.task, goal_operator=True)
+        self.achievers = relaxed.add.inverted(relaxed.n_facts)
         pool = self.pool
         self.queue = CostQueue()
         self.store = LandmarkStore(self.budget)
@@ -158,7 +160,7 @@ class LandmarkCut(Heuristic):
     def find_cut(self) -> i64:
         """The actions that enter the zone from which the goal is free. Returns their least cost."""
         relaxed = self.relaxed
-        achievers = relaxed.achievers
+        achievers = self.achievers
         action_of = relaxed.action.data
         zone = self.zone
         zone.size = self.entering.size = self.cut.size = 0

@@ -8,9 +8,9 @@ from goalward.core.task cimport Task
 cdef class Relaxation:
     cdef readonly i32 n_facts, n_operators
     cdef readonly i32 true_fact, goal_fact, free_action
-    cdef readonly Lists pre, add, users, achievers
-    cdef readonly Ints action, first_operator, goal
-    cdef readonly Longs cost
+    cdef readonly Lists pre, add, users
+    cdef readonly Ints action, add_action, first_operator, goal
+    cdef readonly Longs cost, operator_cost
     cdef Pool pool
     cdef u8* needed
     cdef u8* is_goal

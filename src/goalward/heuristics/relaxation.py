@@ -4,7 +4,7 @@ An action gives one operator, and one more for each conditional effect; they sha
 Axioms are operators of `free_action`, which costs nothing. A derived negation is taken to be
 free, which can only make the goal look nearer.
 
-Every operator has a precondition, if only `true_fact`; the last one reaches `goal_fact`.
+Every operator has a precondition, if only `true_fact`. The `goal_operator` reaches `goal_fact`.
 """
 
 import cython
@@ -14,7 +14,7 @@ from cython.cimports.goalward.core.task import Task
 
 
 class Relaxation:
-    def __init__(self, task: Task, unit_costs: bool = False) -> None:
+    def __init__(self, task: Task, unit_costs: bool = False, goal_operator: bool = False) -> None:
         self.true_fact = task.n_facts
         self.goal_fact = task.n_facts + 1
         self.n_facts = task.n_facts + 2
@@ -24,6 +24,8 @@ class Relaxation:
         self.pre = Lists()
         self.add = Lists()
         self.action = Ints()
+        self.operator_cost = Longs()
+        self.add_action = Ints()  # by place in add.items
         self.first_operator = Ints()  # by action
         self.cost = Longs()  # by action
         self.cost.resize(task.n_actions + 1, 0)
@@ -53,9 +55,9 @@ class Relaxation:
             if task.negation.data[fact]:
                 negations.push(fact)
         self.write(self.free_action, Ints(), negations.data, negations.size)
-        self.write(self.free_action, Ints(task.goal), cython.address(self.goal_fact), 1)
+        if goal_operator:
+            self.write(self.free_action, Ints(task.goal), cython.address(self.goal_fact), 1)
         self.users = self.pre.inverted(self.n_facts)
-        self.achievers = self.add.inverted(self.n_facts)
 
     def write_action(self, task: Task, action: i32, pre: Ints) -> cython.int:
         pre.size = 0
@@ -82,11 +84,13 @@ class Relaxation:
         for fact in adds[:n_adds]:
             if self.needed[fact] and not contains(pre.data, pre.size, fact):
                 self.add.items.push(fact)
+                self.add_action.push(action)
         if self.add.items.size > before:
             self.add.close()
             if not pre.size:
                 self.pre.items.push(self.true_fact)
             self.pre.append(pre)
             self.action.push(action)
+            self.operator_cost.push(self.cost.data[action])
             self.n_operators += 1
         return 0

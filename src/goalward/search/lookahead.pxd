@@ -1,0 +1,26 @@
+cimport cython
+
+from goalward.core.buffers cimport Ints, Pool
+from goalward.core.native cimport i32, u64
+from goalward.core.task cimport Task
+from goalward.core.transitions cimport Transitions
+from goalward.heuristics.additive cimport AdditiveHeuristic
+
+@cython.final
+cdef class Lookahead:
+    cdef Transitions transitions
+    cdef Task task
+    cdef Pool pool
+    cdef u64* state
+    cdef u64* successor
+    cdef i32* rank
+    cdef i32* demand
+    cdef i32* gained
+    cdef Ints steps, pending, ready
+    cdef Ints follow(self, u64* state, AdditiveHeuristic additive)
+    cdef bint apply_ready(self) except -1
+    cdef bint repair(self) except -1
+    cdef i32 urgency(self, i32 action) noexcept
+    cdef bint is_harmless(self, i32 action) noexcept
+    cdef void change_demand(self, i32 action, i32 change) noexcept
+    cdef int take(self, i32 action) except -1

@@ -1,0 +1,117 @@
+"""Executes as much of a relaxed plan as really works, to leap ahead (Vidal 2004)."""
+
+import cython
+from cython.cimports.goalward.core.buffers import Ints, Pool, contains
+from cython.cimports.goalward.core.native import copy_words, i32, i64, u64p
+from cython.cimports.goalward.core.transitions import Transitions
+from cython.cimports.goalward.heuristics.additive import AdditiveHeuristic
+
+NOT_WANTED = cython.declare(i32, 2**31 - 1)
+
+
+class Lookahead:
+    def __init__(self, transitions: Transitions) -> None:
+        self.transitions = transitions
+        task = self.task = transitions.task
+        pool = self.pool = Pool()
+        self.state = pool.words(transitions.layout.words)
+        self.successor = pool.words(transitions.layout.words)
+        self.rank = pool.ints(task.n_facts, NOT_WANTED)  # a subgoal's place in the relaxed plan
+        self.demand = pool.ints(task.n_facts, 0)  # how many ready actions need the fact
+        self.gained = pool.ints(task.n_facts + 1, 0)
+        self.steps, self.pending, self.ready = Ints(), Ints(), Ints()
+
+    def follow(self, state: u64p, additive: AdditiveHeuristic) -> Ints:
+        """Actions that apply in turn from the state, whose relaxed plan `additive` holds."""
+        subgoals = additive.subgoals
+        copy_words(self.state, state, self.transitions.layout.words)
+        self.steps.size = self.pending.size = 0
+        self.pending.extend(additive.plan.data, additive.plan.size)
+        for place in range(subgoals.size):
+            if subgoals.data[place] < self.task.n_basic:
+                self.rank[subgoals.data[place]] = place
+        while self.steps.size < 2 * additive.plan.size and (self.apply_ready() or self.repair()):
+            if self.transitions.is_goal(self.state):
+                break
+        for fact in subgoals.data[: subgoals.size]:
+            if fact < self.task.n_basic:
+                self.rank[fact] = NOT_WANTED
+        return self.steps
+
+    def apply_ready(self) -> cython.bint:
+        """Take the applicable actions that disable no other, or failing that the first."""
+        pending, ready = self.pending, self.ready
+        self.transitions.budget.spend(8 * pending.size)
+        ready.size = 0
+        kept: i64 = 0
+        for action in pending.data[: pending.size]:
+            if self.urgency(action) != NOT_WANTED:
+                pending.data[kept] = action
+                kept += 1
+                if self.transitions.allows(self.state, action):
+                    ready.push(action)
+                    self.change_demand(action, 1)
+        pending.size = kept
+        before = self.steps.size
+        for action in ready.data[: ready.size]:
+            if (
+                self.is_harmless(action)
+                and self.transitions.allows(self.state, action)
+                and self.urgency(action) != NOT_WANTED
+            ):
+                self.take(action)
+        for action in ready.data[: ready.size]:
+            self.change_demand(action, -1)
+        if ready.size and self.steps.size == before:
+            self.take(ready.data[0])
+        return ready.size > 0
+
+    def repair(self) -> cython.bint:
+        """Reach the earliest subgoal that some action outside the relaxed plan can."""
+        self.transitions.applicable(self.state, self.ready)
+        self.transitions.budget.spend(4 * self.ready.size)
+        best: i32 = -1
+        earliest = NOT_WANTED
+        for action in self.ready.data[: self.ready.size]:
+            urgency = self.urgency(action)
+            if urgency < earliest:
+                best, earliest = action, urgency
+        if best >= 0:
+            self.take(best)
+        return best >= 0
+
+    def urgency(self, action: i32) -> i32:
+        """The rank of the earliest open subgoal that the action may add."""
+        task = self.task
+        earliest = NOT_WANTED
+        for fact in task.add.row(action)[: task.add.length(action)]:
+            earliest = min(earliest, self.rank[fact])
+        for effect in range(task.first_effect.data[action], task.first_effect.data[action + 1]):
+            for fact in task.effect_add.row(effect)[: task.effect_add.length(effect)]:
+                if self.rank[fact] < earliest:
+                    conditions = task.effect_condition
+                    for needed in conditions.row(effect)[: conditions.length(effect)]:
+                        if not self.transitions.layout.holds(self.state, needed):
+                            break
+                    else:
+                        earliest = self.rank[fact]
+        return earliest
+
+    def is_harmless(self, action: i32) -> cython.bint:
+        task = self.task
+        for fact in task.delete.row(action)[: task.delete.length(action)]:
+            if self.demand[fact] > contains(task.pre.row(action), task.pre.length(action), fact):
+                return False
+        return True
+
+    def change_demand(self, action: i32, change: i32) -> cython.void:
+        for fact in self.task.pre.row(action)[: self.task.pre.length(action)]:
+            self.demand[fact] += change
+
+    def take(self, action: i32) -> cython.int:
+        self.transitions.apply(self.state, action, self.successor)
+        count = self.transitions.layout.difference(self.successor, self.state, self.gained)
+        for fact in self.gained[:count]:
+            self.rank[fact] = NOT_WANTED
+        self.state, self.successor = self.successor, self.state
+        return self.steps.push(action)
