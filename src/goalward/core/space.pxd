@@ -3,6 +3,8 @@ cimport cython
 from goalward.core.buffers cimport Ints, Longs
 from goalward.core.native cimport i32, i64, u64
 from goalward.core.registry cimport Registry
+from goalward.core.stubborn cimport StubbornSets
+from goalward.core.symmetries cimport Symmetries
 from goalward.core.transitions cimport Transitions
 
 cdef struct Link:
@@ -14,22 +16,25 @@ cdef class StateSpace:
     cdef readonly Transitions transitions
     cdef Registry registry
     cdef bint tree
-    cdef i64 words, key_words
+    cdef StubbornSets stubborn
+    cdef Symmetries symmetries
+    cdef i64 words, key_words, state_offset, link_offset
     cdef Ints actions, children
-    cdef Longs successors, codes
+    cdef Longs successors, codes, scratch
     cdef int restart(self, u64* state) except -1
     cdef int expand(self, i32 node) except -1
     cdef int generate(self, i32 node) except -1
     cdef i32 child(self, i32 node, i32 action) except -1
+    cdef bint follows(self, i32 parent, i32 action, i32 node) noexcept
     cdef bint on_path(self, i32 node, u64* state) noexcept
     cpdef list path_to(self, i32 node)
 
     # Pointers into the space last until it next grows.
     cdef inline u64* state(self, i32 node) noexcept:
-        return self.registry.record(node)
+        return self.registry.record(node) + self.state_offset
 
     cdef inline Link* link(self, i32 node) noexcept:
-        return <Link*>(self.registry.record(node) + self.words)
+        return <Link*>(self.registry.record(node) + self.link_offset)
 
     cdef inline void* payload(self, i32 node) noexcept:
-        return self.registry.record(node) + self.words + 1
+        return self.registry.record(node) + self.link_offset + 1

@@ -9,18 +9,35 @@ from cython.cimports.goalward.core.buffers import Ints, Longs
 from cython.cimports.goalward.core.native import copy_words, i32, i64, same_words, u64, u64p
 from cython.cimports.goalward.core.registry import Registry
 from cython.cimports.goalward.core.space import Link
+from cython.cimports.goalward.core.stubborn import StubbornSets
+from cython.cimports.goalward.core.symmetries import Symmetries
 from cython.cimports.goalward.core.transitions import Transitions
 
 
 class StateSpace:
-    """A `tree` gives every path a node of its own, and skips only states on that path."""
+    """A `tree` gives every path a node of its own, and skips only states on that path.
 
-    def __init__(self, transitions: Transitions, payload_words: i64, tree: bool = False) -> None:
+    With `symmetries`, a node stands for all states with its canonical form, which is stored first.
+    """
+
+    def __init__(
+        self,
+        transitions: Transitions,
+        payload_words: i64,
+        tree: bool = False,
+        stubborn: StubbornSets | None = None,
+        symmetries: Symmetries | None = None,
+    ) -> None:
+        self.stubborn: StubbornSets = stubborn
+        self.symmetries: Symmetries = symmetries
         self.transitions = transitions
         self.tree = tree
         self.words = transitions.layout.words
         self.key_words = transitions.layout.key_words
-        extra_words = self.words - self.key_words + 1 + payload_words
+        self.state_offset = self.key_words if symmetries is not None else 0
+        self.link_offset = self.state_offset + self.words
+        self.scratch = Longs([0] * self.words)
+        extra_words = self.link_offset - self.key_words + 1 + payload_words
         self.registry = Registry(self.key_words, extra_words, transitions.budget)
         self.actions = Ints()
         self.children = Ints()
@@ -31,7 +48,11 @@ class StateSpace:
     def restart(self, state: u64p) -> cython.int:
         """Forget every node, and make a copy of this state, from elsewhere, node 0."""
         self.registry.clear()
-        self.registry.insert(state)
+        key = cython.cast(u64p, self.scratch.data)
+        copy_words(key, state, self.key_words)
+        if self.symmetries is not None:
+            self.symmetries.canonicalize(key, None)
+        self.registry.insert(key)
         copy_words(self.state(0), state, self.words)
         self.link(0)[0] = Link(-1, -1)
         return 0
@@ -42,6 +63,8 @@ class StateSpace:
     def expand(self, node: i32) -> cython.int:
         """Fill `actions` with those that apply, and `children` with where each leads."""
         self.transitions.applicable(self.state(node), self.actions)
+        if self.stubborn is not None and self.stubborn.active:
+            self.stubborn.prune(self.state(node), self.actions)
         return self.generate(node)
 
     def generate(self, node: i32) -> cython.int:
@@ -60,6 +83,8 @@ class StateSpace:
         # Three passes, so that the cache misses of all successors overlap.
         for i in range(count):
             transitions.apply_basic(state, actions[i], successors + i * width)
+            if self.state_offset:
+                self.symmetries.canonicalize(successors + i * width, None)
             code: u64 = registry.hash(successors + i * width)
             codes[i] = code
             registry.prefetch_slot(code)
@@ -77,6 +102,8 @@ class StateSpace:
                 child = registry.append(successors + i * width)
             if child == known:
                 self.link(child)[0] = Link(node, actions[i])
+                if self.state_offset:
+                    transitions.apply_basic(self.state(node), actions[i], self.state(child))
             actions[kept] = actions[i]
             children[kept] = child
             kept += 1
@@ -94,17 +121,37 @@ class StateSpace:
         self.generate(node)
         return self.children.data[0]
 
+    def follows(self, parent: i32, action: i32, node: i32) -> cython.bint:
+        """Whether the action leads to the node's own state, and not just to a twin of it."""
+        if self.symmetries is None:
+            return True
+        successor = cython.cast(u64p, self.scratch.data)
+        self.transitions.apply_basic(self.state(parent), action, successor)
+        return same_words(successor, self.state(node), self.key_words)
+
     def on_path(self, node: i32, state: u64p) -> cython.bint:
         while node >= 0 and not same_words(self.state(node), state, self.key_words):
             node = self.link(node).parent
         return node >= 0
 
     def path_to(self, node: i32) -> list[int]:
-        actions = []
+        nodes = [node]
         while node > 0:
-            actions.append(self.link(node).action)
             node = self.link(node).parent
-        return actions[::-1]
+            nodes.append(node)
+        nodes.reverse()
+        actions = [self.link(later).action for later in nodes[1:]]
+        if self.symmetries is None:
+            return actions
+        states: Longs = self.copy_of(nodes)
+        return self.symmetries.realize(Ints(actions), cython.cast(u64p, states.data))
+
+    def copy_of(self, nodes: list[int]) -> Longs:
+        """Their states, end to end."""
+        states: Longs = Longs()
+        for node in nodes:
+            copy_words(cython.cast(u64p, states.claim(self.words)), self.state(node), self.words)
+        return states
 
     def facts(self, node: i32) -> list[int]:
         if not 0 <= node < self.registry.size:

@@ -80,6 +80,15 @@ class Task:
         return self.names.action(self.action_label[action])
 
     @property
+    def size(self) -> int:
+        """How many times facts are mentioned: the measure that work budgets scale with."""
+        lists: Lists
+        total = self.n_facts
+        for lists in (self.pre, self.add, self.delete, self.axiom_body, self.effect_condition):
+            total += lists.items.size
+        return total + self.effect_add.items.size + self.effect_delete.items.size
+
+    @property
     def has_conditional_effects(self) -> bool:
         return self.effect_action.size > 0
 

@@ -12,7 +12,7 @@ from cython.cimports.goalward.core.native import copy_words, i32, i32p, i64, u64
 from cython.cimports.goalward.core.task import Task
 from cython.cimports.goalward.core.transitions import Rule
 
-# Colliding effects are written in two phases, so that an add wins over a delete.
+# Colliding effects are written in two phases.
 EARLY = cython.declare(i32, 1)
 LATE = cython.declare(i32, 2)
 BOTH = cython.declare(i32, 3)
@@ -98,18 +98,15 @@ class Transitions:
     def emit(self, values: i32p, count: i64, phase: i32) -> i32:
         """Append the assignments of one phase as patterns, one a word. Return the next index."""
         layout = self.layout
-        negation = self.task.negation.data
         first = self.storage.size // PATTERN_WORDS
         end = first
         for value in values[:count]:
             if value >= 0:
                 pattern = layout.patterns[value]
-                late = not negation[value]
             else:
                 field = layout.fields + ~value
                 pattern = Pattern(field.mask << field.shift, 0, field.word, 0)
-                late = negation[field.facts[1]] != 0
-            if not phase & (LATE if late else EARLY):
+            if not phase & (LATE if layout.variables.is_late(value) else EARLY):
                 continue
             patterns = cython.cast(cython.pointer[Pattern], self.storage.data)
             # Looking back a short way finds nearly every merge and keeps long lists linear.

@@ -13,6 +13,7 @@ cdef class Variables:
     cdef u8* is_pair
     cdef Pool pool
     cdef int assignments(self, Lists adds, Lists deletes, i64 index, Ints out) except -1
+    cdef bint is_late(self, i32 assignment) noexcept
     cdef int declare(self, Ints members) except -1
 
     cdef inline i32 domain_size(self, i32 variable) noexcept:

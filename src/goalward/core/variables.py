@@ -102,6 +102,11 @@ class Variables:
         self.size += 1
         return self.facts.append(members)
 
+    def is_late(self, assignment: i32) -> cython.bint:
+        """Late assignments follow the others, so that an add wins over a delete."""
+        fact = assignment if assignment >= 0 else self.facts.row(~assignment)[0]
+        return (assignment >= 0) != self.task.negation.data[fact]
+
     def assignments(self, adds: Lists, deletes: Lists, index: i64, out: Ints) -> cython.int:
         """An effect as assignments: the fact made true, or ~variable where it is set to none."""
         variable_of = self.variable_of.data

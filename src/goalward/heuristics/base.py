@@ -48,7 +48,7 @@ class Heuristic:
         actions.size = 0
         return 0
 
-    def inherit(self, parent: i32, action: i32, state: u64p) -> i64:
+    def inherit(self, parent: i32, action: i32) -> i64:
         """A quick lower bound for the state that an action leads to from a settled node."""
         return 0
 

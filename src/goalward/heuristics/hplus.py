@@ -66,7 +66,7 @@ class OptimalRelaxation(Heuristic):
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def inherit(self, parent: i32, action: i32, state: u64p) -> i64:
+    def inherit(self, parent: i32, action: i32) -> i64:
         total: i64 = 0
         for chosen in self.chosen_of.row(parent)[: self.chosen_of.length(parent)]:
             total = capped_sum(total, self.cost[chosen])

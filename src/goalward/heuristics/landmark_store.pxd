@@ -2,14 +2,13 @@ cimport cython
 
 from goalward.core.buffers cimport Ints, Lists, Longs
 from goalward.core.native cimport i32, i64
-from goalward.core.registry cimport Registry
+from goalward.core.interning cimport Interner
 
 @cython.final
 cdef class LandmarkStore:
     cdef Lists actions
     cdef Longs cost
-    cdef Registry hashes
-    cdef Ints first_with_hash
+    cdef Interner interner
     cdef i32 intern(self, Ints actions, i64 cost) except -1
     cdef bint holds(self, i32 landmark, i32 action) noexcept
 

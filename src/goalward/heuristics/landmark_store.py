@@ -6,40 +6,22 @@ landmark after any action that is not in it.
 
 import cython
 from cython.cimports.goalward.core.budget import Budget
-from cython.cimports.goalward.core.buffers import Ints, Lists, Longs
-from cython.cimports.goalward.core.native import i32, i64, scramble, u64
-from cython.cimports.goalward.core.registry import Registry
-from cython.cimports.libc.string import memcmp
+from cython.cimports.goalward.core.buffers import Ints, Lists
+from cython.cimports.goalward.core.native import i32, i64
+from cython.cimports.goalward.core.interning import Interner
 
 
 class LandmarkStore:
     """Numbers landmarks, each with a cost. The same ones recur, so they are stored once."""
 
     def __init__(self, budget: Budget) -> None:
-        self.actions = Lists()
-        self.cost = Longs()
-        self.hashes = Registry(1, 0, budget)
-        self.first_with_hash = Ints()
+        self.interner = Interner(budget)
+        self.actions = self.interner.lists
+        self.cost = self.interner.tags
 
     def intern(self, actions: Ints, cost: i64) -> i32:
         actions.sort_unique()
-        code: u64 = cost
-        for action in actions.data[: actions.size]:
-            code = scramble(code + action + 1)
-        number = self.hashes.insert(cython.address(code))
-        if number == self.first_with_hash.size:
-            self.first_with_hash.push(self.actions.size)
-        else:
-            known = self.first_with_hash.data[number]
-            if (
-                self.cost.data[known] == cost
-                and self.actions.length(known) == actions.size
-                and not memcmp(self.actions.row(known), actions.data, 4 * actions.size)
-            ):
-                return known
-        self.actions.append(actions)
-        self.cost.push(cost)
-        return self.actions.size - 1
+        return self.interner.intern(actions, cost)
 
     def holds(self, landmark: i32, action: i32) -> cython.bint:
         row = self.actions.row(landmark)

@@ -73,7 +73,7 @@ class LandmarkCut(Heuristic):
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def inherit(self, parent: i32, action: i32, state: u64p) -> i64:
+    def inherit(self, parent: i32, action: i32) -> i64:
         total: i64 = 0
         self.cuts.size = 0
         for cut in self.cuts_of.row(parent)[: self.cuts_of.length(parent)]:
@@ -89,7 +89,7 @@ class LandmarkCut(Heuristic):
         relaxed = self.relaxed
         store = self.store
         self.cuts.size = 0
-        total: i64 = self.inherit(parent, action, state) if parent >= 0 else 0
+        total: i64 = self.inherit(parent, action) if parent >= 0 else 0
         memcpy(self.remaining, relaxed.cost.data, 8 * relaxed.cost.size)
         for cut in self.cuts.data[: self.cuts.size]:
             for member in store.actions.row(cut)[: store.actions.length(cut)]:

@@ -4,9 +4,11 @@ It tests for the goal on removal. Ties go to the least h, then to the oldest nod
 """
 
 import cython
-from cython.cimports.goalward.core.buffers import Ints
+from cython.cimports.goalward.core.buffers import Ints, Longs
 from cython.cimports.goalward.core.native import INFINITE, LANES, LARGEST, i32, i64
 from cython.cimports.goalward.core.space import Link, StateSpace
+from cython.cimports.goalward.core.stubborn import StubbornSets
+from cython.cimports.goalward.core.symmetries import Symmetries
 from cython.cimports.goalward.core.transitions import Transitions
 from cython.cimports.goalward.heuristics.base import Heuristic
 from cython.cimports.goalward.search.engine import Counts, Engine
@@ -42,7 +44,7 @@ class BestFirst(Engine):
     defers: cython.bint
     bound = cython.declare(i64, visibility="public")
     started: cython.bint
-    top_key: i64
+    top_key = cython.declare(i64, visibility="readonly")
     pending: Ints
     spare_actions: Ints
     spare_children: Ints
@@ -58,8 +60,11 @@ class BestFirst(Engine):
         h_weight: int = 1,
         reopen: bool = True,
         tree: bool = False,
+        stubborn: StubbornSets | None = None,
+        symmetries: Symmetries | None = None,
     ) -> None:
-        Engine.__init__(self, StateSpace(transitions, NODE_WORDS, tree), heuristic, counts)
+        space = StateSpace(transitions, NODE_WORDS, tree, stubborn, symmetries)
+        Engine.__init__(self, space, heuristic, counts)
         self.frontier = Frontier(self.budget)
         self.g_weight = g_weight
         self.h_weight = h_weight if heuristic is not None else 0
@@ -128,6 +133,18 @@ class BestFirst(Engine):
             self.offer(number, g, space.actions.data[index], space.children.data[index])
         return False
 
+    def reconsider(self) -> None:
+        """The heuristic has improved: ask it again about each open node, when that comes up."""
+        self.budget.spend(3 * self.space.registry.size)
+        for number in range(self.space.registry.size):
+            self.node(number).settled = False
+
+    def sample(self, count: int) -> Longs:
+        """The initial state, and states spread over those generated most recently."""
+        size = self.space.registry.size
+        nodes = range(size - 1, size // 2, -max(1, size // (2 * count)))
+        return self.space.copy_of([0, *sorted(nodes, key=lambda node: node * 40503 % 65536)])
+
     @cython.cfunc
     def start(self) -> cython.int:
         self.started = True
@@ -161,13 +178,14 @@ class BestFirst(Engine):
             self.counts.reopened += 1
         is_queued = node.status == OPEN
         if self.defers and not node.settled:
-            node.h = max(node.h, self.heuristic.inherit(parent, action, self.space.state(child)))
-            if node.h == INFINITE:
-                node.status = DEAD
-                return self.is_dead_end(node.h)
+            if self.space.follows(parent, action, child):
+                node.h = max(node.h, self.heuristic.inherit(parent, action))
+            else:
+                node.h = max(node.h, self.node(parent).h - self.task.cost.data[action])
         elif node.status < OPEN:
             node.settled = True
             if self.heuristic is not None:
+                node.counted = True
                 self.n_used += 1
                 self.counts.evaluated += 1
                 if self.is_dead_end(node.h):
@@ -184,7 +202,8 @@ class BestFirst(Engine):
         node = self.node(number)
         link = self.space.link(number)
         state = self.space.state(number)
-        h = self.heuristic.refine(state, number, link.parent, link.action, node.h)
+        parent = link.parent if number and self.space.follows(link.parent, link.action, number) else -1
+        h = self.heuristic.refine(state, number, parent, link.action, node.h)
         self.counts.evaluated += not node.counted
         node.counted = True
         node.settled = self.heuristic.settled

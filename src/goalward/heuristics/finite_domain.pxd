@@ -1,0 +1,31 @@
+cimport cython
+
+from goalward.core.budget cimport Budget
+from goalward.core.buffers cimport Ints, Lists, Pool
+from goalward.core.layout cimport Layout
+from goalward.core.native cimport i32, i64
+from goalward.core.pairs cimport Pairs
+from goalward.core.queues cimport CostQueue
+from goalward.core.task cimport Task
+from goalward.core.transitions cimport Transitions
+from goalward.core.variables cimport Variables
+
+@cython.final
+cdef class FiniteDomain:
+    cdef readonly Transitions transitions
+    cdef readonly Variables variables
+    cdef readonly Task task
+    cdef readonly Budget budget
+    cdef readonly list goal_variables
+    cdef Layout layout
+    cdef Pairs pairs
+    cdef Pool pool
+    cdef CostQueue queue
+    cdef Lists writes, writers
+    cdef i32* place_of
+    cdef i64* seen_at
+    cdef i64 visit
+    cdef dict influences
+    cdef bint compatible(self, i32 fact, i32 other) noexcept
+    cdef int describe(self, i32 action, Ints out) except -1
+    cdef i32 project(self, Lists conditions, i64 index, Ints out) except -1
