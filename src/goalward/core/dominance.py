@@ -86,7 +86,7 @@ class Substitution:
     @cython.cfunc
     @cython.exceptval(check=False)
     def may_replace(self, action: i32, other: i32) -> cython.bint:
-        """After `translate`: whether `other` is as cheap, applies there, and spoils nothing more."""
+        """After `translate`: is `other` as cheap, applicable there, and no more harmful?"""
         task = self.task
         if self.dropped[other] or task.cost.data[other] > task.cost.data[action]:
             return False

@@ -8,7 +8,15 @@ assumed to hold whenever they are needed.
 import cython
 from cython.cimports.goalward.core.budget import Budget
 from cython.cimports.goalward.core.buffers import Ints, Lists, Pool, contains
-from cython.cimports.goalward.core.native import ALL_BITS, bit, copy_words, i32, i32p, i64, lowest_bit
+from cython.cimports.goalward.core.native import (
+    ALL_BITS,
+    bit,
+    copy_words,
+    i32,
+    i32p,
+    i64,
+    lowest_bit,
+)
 from cython.cimports.goalward.core.selection import Selection
 from cython.cimports.goalward.core.task import Task
 from cython.cimports.libc.string import memcmp, memset

@@ -56,7 +56,9 @@ class Symmetries:
                 copy_words(self.scratch, state, layout.key_words)
                 for place in range(0, length, 3):
                     field = layout.fields + moves[place]
-                    bits: u64 = maps[moves[place + 2] + layout.value(self.scratch, moves[place + 1])]
+                    bits: u64 = maps[
+                        moves[place + 2] + layout.value(self.scratch, moves[place + 1])
+                    ]
                     state[field.word] &= ~(field.mask << field.shift)
                     state[field.word] |= bits << field.shift
                 if used is not None:

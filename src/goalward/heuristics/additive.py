@@ -18,7 +18,9 @@ from goalward.heuristics.merging import merge_operators
 class AdditiveHeuristic(Heuristic):
     """An operator's tally is one word: its cost so far, above a count of missing preconditions."""
 
-    def __init__(self, transitions: Transitions, unit_costs: bool = False, merged: bool = True) -> None:
+    def __init__(
+        self, transitions: Transitions, unit_costs: bool = False, merged: bool = True
+    ) -> None:
         Heuristic.__init__(self, transitions)
         relaxed = self.relaxed = Relaxation(self.task, unit_costs)
         if merged:
@@ -116,7 +118,7 @@ class AdditiveHeuristic(Heuristic):
         return total
 
     def relaxed_plan(self) -> i64:
-        """After a finite `value`: fill `plan` and the `subgoals` it reaches, in order; give its cost."""
+        """After a finite `value`: fill `plan` and its `subgoals`, in order; give its cost."""
         relaxed = self.relaxed
         stack = self.stack
         self.plan.size = self.subgoals.size = stack.size = 0

@@ -71,7 +71,9 @@ class Exclusion:
             self.budget.spend(5 + 6 * relaxed.users.length(fact))
             for operator in relaxed.users.row(fact)[: relaxed.users.length(fact)]:
                 lanes = self.enabled(operator)
-                for added in relaxed.add.row(operator)[: relaxed.add.length(operator) * (lanes != 0)]:
+                for added in relaxed.add.row(operator)[
+                    : relaxed.add.length(operator) * (lanes != 0)
+                ]:
                     self.reach(added, lanes)
         lanes = ALL_BITS
         for goal in relaxed.goal.data[: relaxed.goal.size]:
@@ -106,7 +108,9 @@ def find_landmarks(additive: AdditiveHeuristic) -> dict[int, list[int]]:
     additive.relaxed_plan()
     candidates = [fact for fact in additive.subgoals if fact < task.n_facts][::-1]
     given: Ints = Ints()
-    given.extend(additive.facts, additive.layout.unpack(additive.transitions.initial, additive.facts))
+    given.extend(
+        additive.facts, additive.layout.unpack(additive.transitions.initial, additive.facts)
+    )
     given.push(relaxed.true_fact)
     exclusion: Exclusion = Exclusion(relaxed, budget)
     achievers = relaxed.add.inverted(relaxed.n_facts)

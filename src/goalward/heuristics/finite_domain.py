@@ -11,7 +11,7 @@ from cython.cimports.goalward.core.transitions import Transitions
 
 
 class FiniteDomain:
-    """`writes` has, by action, triples of variable, value and effect (-1 if plain); the last wins."""
+    """`writes` has, by action, triples of variable, value and effect (-1 if plain). Last wins."""
 
     def __init__(self, transitions: Transitions, pairs: Pairs | None) -> None:
         task = self.task = transitions.task
@@ -43,9 +43,13 @@ class FiniteDomain:
                         variables.assignments(task.effect_add, task.effect_delete, effect, values)
                     for value in values.data[: values.size]:
                         if variables.is_late(value) == late:
-                            targets.push(variables.variable_of.data[value] if value >= 0 else ~value)
+                            targets.push(
+                                variables.variable_of.data[value] if value >= 0 else ~value
+                            )
                             self.writes.items.push(targets.data[targets.size - 1])
-                            self.writes.items.push(variables.value_of.data[value] if value >= 0 else 0)
+                            self.writes.items.push(
+                                variables.value_of.data[value] if value >= 0 else 0
+                            )
                             self.writes.items.push(effect if effect >= first else -1)
             self.writes.close()
             targets.sort_unique()

@@ -7,8 +7,8 @@ landmark after any action that is not in it.
 import cython
 from cython.cimports.goalward.core.budget import Budget
 from cython.cimports.goalward.core.buffers import Ints, Lists
-from cython.cimports.goalward.core.native import i32, i64
 from cython.cimports.goalward.core.interning import Interner
+from cython.cimports.goalward.core.native import i32, i64
 
 
 class LandmarkStore:

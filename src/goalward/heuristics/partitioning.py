@@ -21,7 +21,7 @@ from goalward.heuristics.patterns import PatternSelector
 
 WORK_PER_ACTION = 100_000  # when it is built once, as --heuristic scp
 MOST_WORK = 500_000_000
-N_SAMPLES = 200
+N_SAMPLES = cython.declare(i64, 200)
 MOST_ORDERS = 40
 LARGEST_ENTRY = cython.declare(i64, 2**31 - 1)
 
@@ -117,7 +117,11 @@ class CostPartitioning(Heuristic):
     numbers: i32p
 
     def __init__(
-        self, transitions: Transitions, pairs: Pairs | None = None, seed: int = 0, build: bool = True
+        self,
+        transitions: Transitions,
+        pairs: Pairs | None = None,
+        seed: int = 0,
+        build: bool = True,
     ) -> None:
         Heuristic.__init__(self, transitions)
         self.admissible = True
@@ -201,7 +205,7 @@ class CostPartitioning(Heuristic):
     def partition(self, state: u64p) -> Order:
         """Those first that give this state most for what they take from others."""
         abstraction: Abstraction
-        scores = []
+        scores: list[tuple[float, float, int]] = []
         for abstraction in self.abstractions:
             score = abstraction.value(state) / max(abstraction.rivalry, 1.0)
             scores.append((-score, self.rng.random(), len(scores)))
@@ -242,13 +246,19 @@ class CostPartitioning(Heuristic):
         abstraction: Abstraction
         table: Ints
         summed = {abstraction for order in self.orders for abstraction in order.tables}
-        used = [a for a in self.abstractions if a in summed or cython.cast(Abstraction, a).has_dead_ends]
+        used = [
+            a for a in self.abstractions if a in summed or cython.cast(Abstraction, a).has_dead_ends
+        ]
         self.n_lookups = len(used)
         self.n_terms = sum([len(order.tables) + 1 for order in self.orders])
         pool = self.compiled = Pool()
         self.numbers = pool.ints(self.n_lookups, 0)
-        self.lookups = cython.cast(cython.pointer[Lookup], pool.zeroed(self.n_lookups * cython.sizeof(Lookup)))
-        self.terms = cython.cast(cython.pointer[Term], pool.zeroed(self.n_terms * cython.sizeof(Term)))
+        self.lookups = cython.cast(
+            cython.pointer[Lookup], pool.zeroed(self.n_lookups * cython.sizeof(Lookup))
+        )
+        self.terms = cython.cast(
+            cython.pointer[Term], pool.zeroed(self.n_terms * cython.sizeof(Term))
+        )
         for slot in range(self.n_lookups):
             abstraction = used[slot]
             abstraction.slot = slot
@@ -258,7 +268,9 @@ class CostPartitioning(Heuristic):
                 if number_of[code] >= 0 and abstraction.distance.data[number_of[code]] == INFINITE:
                     number_of[code] = -1
             variables = projection.variables
-            self.lookups[slot] = Lookup(number_of, variables.data, projection.strides.data, variables.size)
+            self.lookups[slot] = Lookup(
+                number_of, variables.data, projection.strides.data, variables.size
+            )
         term = self.terms
         for order in self.orders:
             for abstraction, table in order.tables.items():

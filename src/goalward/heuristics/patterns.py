@@ -13,6 +13,8 @@ from cython.cimports.goalward.core.native import INFINITE, copy_words, i32, i64,
 from cython.cimports.goalward.heuristics.finite_domain import FiniteDomain
 from cython.cimports.goalward.heuristics.projection import Projection
 
+from goalward.heuristics.projector import project
+
 Pattern = tuple[int, ...]
 
 MOST_CODES = 2_000_000  # in one pattern
@@ -51,7 +53,10 @@ def flaws(projection: Projection, ignored: set[int]) -> list[int]:
         domain.budget.spend(500 + projection.actions.size)
         for index in range(projection.actions.size):
             action = projection.actions.data[index]
-            if projection.label_of.data[index] == label and task.cost.data[action] == price.data[label]:
+            if (
+                projection.label_of.data[index] == label
+                and task.cost.data[action] == price.data[label]
+            ):
                 missing: i64 = 0
                 for fact in task.pre.row(action)[: task.pre.length(action)]:
                     missing += not domain.layout.holds(state, fact)
@@ -119,15 +124,17 @@ class PatternSelector:
         stop = domain.budget.work + work
         self.refill()
         goals = set(domain.goal_variables)
-        queue = deque([((variable,), False) for variable in self.shuffled(goals)])
+        queue: deque[tuple[Pattern, bool]] = deque(
+            [((variable,), False) for variable in self.shuffled(goals)]
+        )
         seen = set()
         while queue and self.has_room(stop):
             pattern, inherits_dead_ends = queue.popleft()
             has_dead_ends: cython.bint = inherits_dead_ends
             useful: cython.bint = False
             if pattern not in self.taken:
-                projection: Projection = Projection(domain, pattern, work // 100)
-                if not projection.complete:
+                projection: Projection | None = project(domain, pattern, work // 100)
+                if projection is None:
                     continue
                 projection.distances(self.remaining.data, self.distance, None)
                 for h in self.distance.data[: self.distance.size]:
@@ -138,7 +145,7 @@ class PatternSelector:
                     self.take(projection)
             if len(queue) > LONGEST_QUEUE or len(queue) * 4000 > stop - domain.budget.work:
                 continue
-            neighbours = set()
+            neighbours: set[int] = set()
             for variable in pattern:
                 causes, companions = domain.related(variable)
                 neighbours.update(causes, goals.intersection(companions))
@@ -167,10 +174,11 @@ class PatternSelector:
         repeats = 0
         while self.has_room(stop) and repeats < 3 * len(domain.goal_variables):
             most_arcs = work // self.rng.choice([150, 600, 2500, 10000])
-            projection: Projection = Projection(domain, (self.rng.choice(domain.goal_variables),), work)
-            ignored = set(projection.pattern)
+            goal = self.rng.choice(domain.goal_variables)
+            projection: Projection | None = project(domain, (goal,), work)
+            ignored = {goal}
             failures = 0
-            while projection.complete and failures < 2 and domain.budget.work < stop:
+            while projection is not None and failures < 2 and domain.budget.work < stop:
                 blamed = flaws(projection, ignored)
                 if not blamed:
                     break
@@ -178,10 +186,10 @@ class PatternSelector:
                 ignored.add(variable)
                 pattern = tuple(sorted((*projection.pattern, variable)))
                 if domain.size_of(pattern) <= MOST_CODES:
-                    larger: Projection = Projection(domain, pattern, most_arcs)
-                    failures += not larger.complete
-                    projection = larger if larger.complete else projection
-            if projection.complete and projection.pattern not in self.taken:
+                    larger: Projection | None = project(domain, pattern, most_arcs)
+                    failures += larger is None
+                    projection = larger if larger is not None else projection
+            if projection is not None and projection.pattern not in self.taken:
                 self.take(projection)
             else:
                 repeats += 1

@@ -10,13 +10,13 @@ cdef class Projection:
     cdef readonly tuple pattern
     cdef readonly i32 n_states
     cdef readonly i64 n_arcs
-    cdef readonly bint complete
     cdef FiniteDomain domain
     cdef Budget budget
     cdef Ints variables, strides, number_of, goals
     cdef Ints actions, label_of
     cdef i32 n_labels
     cdef Ints first_arc, arcs
+    cdef i32 code(self, u64* state) noexcept
     cdef i32 locate(self, u64* state) noexcept
     cdef int label_costs(self, i64* cost, Longs out) except -1
     cdef int distances(self, i64* cost, Longs out, Ints next_arc) except -1

@@ -18,7 +18,9 @@ HEURISTICS = {
     "hff": Row("lanes", "FFHeuristic", "the cost of a quickly found relaxed plan"),
     "lmcut": Row("lmcut", "LandmarkCut", "landmark cuts, between hmax and hplus; admissible"),
     "hplus": Row("hplus", "OptimalRelaxation", "the cheapest relaxed plan, exactly; admissible"),
-    "scp": Row("partitioning", "CostPartitioning", "pattern databases, costs shared out; admissible"),
+    "scp": Row(
+        "partitioning", "CostPartitioning", "pattern databases, costs shared out; admissible"
+    ),
 }
 
 

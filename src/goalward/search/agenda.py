@@ -43,7 +43,9 @@ class GoalAgenda(Engine):
     queue: EdgeQueue
     edges: Ints
 
-    def __init__(self, transitions: Transitions, later: dict[int, list[int]], counts: Counts) -> None:
+    def __init__(
+        self, transitions: Transitions, later: dict[int, list[int]], counts: Counts
+    ) -> None:
         self.additive = AdditiveHeuristic(transitions, unit_costs=True, merged=False)
         Engine.__init__(self, StateSpace(transitions, 0), self.additive, counts)
         task = self.task

@@ -202,7 +202,9 @@ class BestFirst(Engine):
         node = self.node(number)
         link = self.space.link(number)
         state = self.space.state(number)
-        parent = link.parent if number and self.space.follows(link.parent, link.action, number) else -1
+        parent = (
+            link.parent if number and self.space.follows(link.parent, link.action, number) else -1
+        )
         h = self.heuristic.refine(state, number, parent, link.action, node.h)
         self.counts.evaluated += not node.counted
         node.counted = True

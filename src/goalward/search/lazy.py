@@ -8,7 +8,16 @@ lookahead. Every action enters the first queue, so the search is complete.
 
 import cython
 from cython.cimports.goalward.core.buffers import Ints, Pool
-from cython.cimports.goalward.core.native import INFINITE, capped_sum, i32, i64, scramble, u8p, u64, u64p
+from cython.cimports.goalward.core.native import (
+    INFINITE,
+    capped_sum,
+    i32,
+    i64,
+    scramble,
+    u8p,
+    u64,
+    u64p,
+)
 from cython.cimports.goalward.core.space import Link, StateSpace
 from cython.cimports.goalward.heuristics.additive import AdditiveHeuristic
 from cython.cimports.goalward.heuristics.landmark_count import LandmarkCount
@@ -119,7 +128,11 @@ class LazySearch(Engine):
             if h_before != INFINITE:
                 self.failed_leaps = 0 if h < best_before else self.failed_leaps + 1
             self.until_leap -= 1
-            if self.lookahead is None or h >= h_before or (self.until_leap > 0 and h >= best_before):
+            if (
+                self.lookahead is None
+                or h >= h_before
+                or (self.until_leap > 0 and h >= best_before)
+            ):
                 break
             self.until_leap = self.failed_leaps // PATIENCE
             number, h_before = self.leap(number), h
@@ -194,7 +207,9 @@ class LazySearch(Engine):
         if self.novelty is not None:
             parent = self.space.link(number).parent
             alike = number and self.node(parent).taken and self.node(parent).landmarks_left == left
-            novelty = self.novelty.measure(state, left, self.space.state(parent) if alike else cython.NULL)
+            novelty = self.novelty.measure(
+                state, left, self.space.state(parent) if alike else cython.NULL
+            )
             self.by_novelty.push(novelty, min(left, 1 << 30) << 31 | node.depth, number, first, end)
         if self.by_type is not None and first < end:
             # Each type's k-th state waits for round k, so that rare types are tried as often.

@@ -39,7 +39,9 @@ def optimal_turns(task: Task, budget: Budget, counts: Counts, seed: int) -> Iter
     symmetries = find_symmetries(transitions)
     partitioning = CostPartitioning(transitions, pairs, seed, build=False)
     by_cuts, by_patterns = (
-        BestFirst(transitions, each, counts, stubborn=StubbornSets(transitions), symmetries=symmetries)
+        BestFirst(
+            transitions, each, counts, stubborn=StubbornSets(transitions), symmetries=symmetries
+        )
         for each in (LandmarkCut(transitions), partitioning)
     )
     turn = cuts_turn = FIRST_TURN

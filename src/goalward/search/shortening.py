@@ -1,8 +1,7 @@
 """Makes a plan cheaper without a heuristic (Nakhost and Müller 2010)."""
 
-import cython
 from cython.cimports.goalward.core.buffers import Ints, Lists, Longs, Pool
-from cython.cimports.goalward.core.native import INFINITE, capped_sum, copy_words, i32, i64, u64p
+from cython.cimports.goalward.core.native import INFINITE, capped_sum, copy_words, i32, i64
 from cython.cimports.goalward.core.queues import CostQueue
 from cython.cimports.goalward.core.space import Link, StateSpace
 from cython.cimports.goalward.core.transitions import Transitions

@@ -23,6 +23,8 @@ def find_plan(
     """The budget's limits raise, with `counts` up to date. `on_plan` hears of anytime plans."""
     if not callable(options.heuristic):  # a caller's own may read any fact
         task = without_irrelevant(task, budget)
+    if options.search is None and options.heuristic is None:
+        return _choose_machinery(task, options, budget, counts, on_plan)
     row = ENGINES[options.search or ("astar" if options.optimal else "greedy")]
     transitions = Transitions(task, budget)
     name = options.heuristic or row.default_heuristic
@@ -31,3 +33,28 @@ def find_plan(
     engine = row.make(transitions, heuristic, counts, options)
     engine.run()
     return outcome_of(engine)
+
+
+def _choose_machinery(
+    task: Task,
+    options: SearchOptions,
+    budget: Budget,
+    counts: Counts,
+    on_plan: Callable[[Plan], None],
+) -> Outcome:
+    if options.optimal:
+        from goalward.search.optimal import optimal_turns
+
+        return outcome_of(next(filter(None, optimal_turns(task, budget, counts, options.seed))))
+
+    from goalward.search.improvement import Incumbent, improve_until_optimal, polished
+    from goalward.search.satisficing import first_plan
+
+    started = budget.work
+    engine = first_plan(task, budget, counts, options.seed)
+    if engine.plan is None:
+        return outcome_of(engine)
+    if options.anytime:
+        best = Incumbent(engine.transitions, engine.plan, on_plan)
+        return Outcome(improve_until_optimal(best, counts, options.seed))
+    return Outcome(polished(engine.transitions, engine.plan, budget.work - started))

@@ -7,7 +7,16 @@ Nothing is pruned but relaxed dead ends, so the search is complete.
 
 import cython
 from cython.cimports.goalward.core.buffers import Longs, Pool
-from cython.cimports.goalward.core.native import INFINITE, bit, copy_words, i32, i32p, i64, u64, u64p
+from cython.cimports.goalward.core.native import (
+    INFINITE,
+    bit,
+    copy_words,
+    i32,
+    i32p,
+    i64,
+    u64,
+    u64p,
+)
 from cython.cimports.goalward.core.space import StateSpace
 from cython.cimports.goalward.heuristics.additive import AdditiveHeuristic
 from cython.cimports.goalward.search.engine import Counts, Engine

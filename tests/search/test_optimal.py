@@ -1,0 +1,103 @@
+"""Each pruning rule, alone and combined, must keep a cheapest plan."""
+
+import math
+from collections import Counter
+from itertools import product
+
+import pytest
+from hypothesis import given
+from oracle import Oracle
+from random_tasks import any_problem, moving_text, parse, seeds
+from solving import grounded, search
+
+from goalward.core.budget import Budget
+from goalward.core.dominance import without_dominated
+from goalward.core.pairs import Pairs
+from goalward.core.stubborn import StubbornSets
+from goalward.core.transitions import Transitions
+from goalward.heuristics.hplus import OptimalRelaxation
+from goalward.heuristics.lmcut import LandmarkCut
+from goalward.heuristics.partitioning import CostPartitioning
+from goalward.search import optimal
+from goalward.search.automorphisms import find_symmetries
+from goalward.search.best_first import BestFirst
+from goalward.search.engine import Counts
+from goalward.search.outcome import outcome_of
+from goalward.search.pruning import pruned
+
+PLENTY = 10**9
+SHRINKERS = {
+    "none": lambda task: (task, None),
+    "pairs": lambda task: (Pairs(task, Budget(), PLENTY).without_dead_actions(), None),
+    "dominance": lambda task: (without_dominated(task, Budget(), PLENTY), None),
+    "all": lambda task: pruned(task, Budget(), PLENTY),
+}
+
+
+def patterns(transitions, pairs):
+    heuristic = CostPartitioning(transitions, pairs, build=False)
+    heuristic.improve(300_000, heuristic.walk())
+    return heuristic
+
+
+def check_every_combination(problem):
+    """Returns which rules made a difference."""
+    oracle, whole = Oracle(problem), grounded(problem)
+    effective = set()
+    for name, shrink in SHRINKERS.items():
+        task, pairs = shrink(whole)
+        if task.n_actions < whole.n_actions and oracle.cost < math.inf:
+            effective.add(name)
+        transitions = Transitions(task, Budget())
+        symmetries = find_symmetries(transitions)
+        shared = patterns(transitions, pairs)
+        generated = {}
+        for use_stubborn, use_symmetries in product([False, True], repeat=2):
+            for heuristic in (
+                LandmarkCut(transitions),
+                OptimalRelaxation(transitions),
+                shared,
+                None,
+            ):
+                counts = Counts()
+                engine = BestFirst(
+                    transitions,
+                    heuristic,
+                    counts,
+                    stubborn=StubbornSets(transitions) if use_stubborn else None,
+                    symmetries=symmetries if use_symmetries else None,
+                )
+                engine.run()
+                assert engine.optimal
+                oracle.check(outcome_of(engine))
+            generated[use_stubborn, use_symmetries] = counts.generated
+        for rule, key in (("stubborn", (True, False)), ("symmetries", (False, True))):
+            if generated[key] < generated[False, False]:
+                effective.add(rule)
+    return effective
+
+
+@given(seeds)
+def test_pruning_keeps_the_optimal_cost(seed):
+    check_every_combination(any_problem(seed))
+
+
+def test_the_random_tasks_give_every_rule_something_to_prune():
+    tally = Counter()
+    for seed in range(40):
+        tally.update(check_every_combination(parse(*moving_text(seed))))
+    assert all(tally[rule] >= 2 for rule in ("pairs", "dominance", "stubborn", "symmetries")), tally
+
+
+@given(seeds)
+def test_the_whole_optimal_planner_with_very_short_turns(seed):
+    problem = any_problem(seed)
+    oracle = Oracle(problem)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(optimal, "FIRST_TRY", 1)
+        patch.setattr(optimal, "FIRST_TURN", 64)
+        patch.setattr(optimal, "PRUNING", [100, 3000, PLENTY][seed % 3])
+        outcome, counts = search(task := grounded(problem), optimal=True)
+    oracle.check(outcome)
+    assert outcome.unsolvable or outcome.plan.optimal
+    assert counts.lower_bound * task.cost_unit <= oracle.cost

@@ -1,0 +1,69 @@
+import math
+
+from hypothesis import given
+from oracle import Oracle
+from random_tasks import any_problem, seeds
+from solving import grounded
+
+from goalward.core.budget import Budget
+from goalward.core.transitions import Transitions
+from goalward.heuristics.additive import AdditiveHeuristic
+from goalward.heuristics.landmark_count import LandmarkCount
+from goalward.search.agenda import GoalAgenda, goal_orders
+from goalward.search.engine import Counts
+from goalward.search.lazy import LazySearch
+from goalward.search.options import SearchOptions
+from goalward.search.outcome import named_plan, outcome_of
+from goalward.search.shortening import best_nearby, without_needless_actions
+from goalward.search.solver import find_plan
+from goalward.search.width import WidthSearch
+
+
+def complete_engines(transitions):
+    additive = AdditiveHeuristic(transitions, unit_costs=True)
+    landmarks = LandmarkCount(additive)
+    yield WidthSearch(additive, Counts())
+    yield LazySearch(additive, None, Counts(), types=True)
+    yield LazySearch(additive, landmarks, Counts(), weight=2)
+    yield LazySearch(additive, landmarks, Counts(), novelty=True, lookahead=True)
+
+
+@given(seeds)
+def test_each_complete_engine_gives_the_right_verdict_and_shortening_keeps_plans_valid(seed):
+    problem = any_problem(seed)
+    oracle, task = Oracle(problem), grounded(problem)
+    transitions = Transitions(task, Budget())
+    for engine in complete_engines(transitions):
+        engine.run()
+        outcome = outcome_of(engine)
+        oracle.check(outcome)
+        if outcome.plan:
+            shorter = without_needless_actions(transitions, engine.plan, 10**9)
+            assert oracle.replay(named_plan(task, shorter, False).steps) <= outcome.plan.cost
+            best = best_nearby(transitions, engine.plan, 10**9)
+            assert oracle.replay(named_plan(task, best, False).steps) == oracle.cost
+
+
+@given(seeds)
+def test_the_agenda_may_give_up_but_claims_nothing_false(seed):
+    problem = any_problem(seed)
+    transitions = Transitions(grounded(problem), Budget())
+    agenda = GoalAgenda(transitions, goal_orders(transitions), Counts())
+    agenda.run()
+    outcome = outcome_of(agenda)
+    assert not outcome.unsolvable
+    if outcome.plan:
+        Oracle(problem).check(outcome)
+
+
+@given(seeds)
+def test_anytime_improves_to_a_proved_optimum(seed):
+    problem = any_problem(seed)
+    oracle, heard = Oracle(problem), []
+    outcome = find_plan(
+        grounded(problem), SearchOptions(anytime=True), Budget(), Counts(), heard.append
+    )
+    oracle.check(outcome)
+    assert oracle.cost == math.inf or outcome.plan.optimal
+    costs = [oracle.replay(plan.steps) for plan in heard]
+    assert costs == sorted(costs, reverse=True)
