@@ -235,7 +235,7 @@ class Prover:
                             if not sound:
                                 return False
                         elif held != fact and not self.surely_deletes(action, effect, held):
-                            self.failed_fact = fact if held == NONE else NONE
+                            self.failed_fact = fact
                             self.failed_action, self.failed_effect = action, effect
                             return False
         return True
