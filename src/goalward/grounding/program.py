@@ -55,6 +55,7 @@ class Literal(NamedTuple):
 
 
 Scope = dict[str, int]
+Choice = tuple[Condition, bool, Scope]
 
 
 class Rule:
@@ -198,14 +199,24 @@ class Program:
         for part, sign in _disjuncts(body, positive):
             copy = Rule(self._action)
             copy.types, copy.body, copy.heads = list(rule.types), list(rule.body), [head]
-            self._require(copy, part, sign, scope, True)
+            copy.conditions, copy.demands = list(rule.conditions), list(rule.demands)
+            choices: list[Choice] = []
+            self._require(copy, part, sign, scope, True, choices)
+            if len(choices) == 1:  # multiplying out just one cannot blow up, and joins better
+                self._add_axiom(copy, head, *choices[0])
+                continue
+            for choice in choices:
+                self._outsource(copy, *choice, True)
             self._finish(copy)
             self.axioms.append(copy)
 
     def _require(
-        self, rule: Rule, condition: Condition, positive: bool, scope: Scope, may_bind: bool
+        self, rule: Rule, condition: Condition, positive: bool, scope: Scope, may_bind: bool, choices: list[Choice] | None = None,
     ) -> None:
-        """Add the condition, or its negation. With `may_bind`, witnesses become variables."""
+        """Add the condition, or its negation. With `may_bind`, witnesses become variables.
+
+        Disjunctions are left in `choices`, if that is given.
+        """
         if isinstance(condition, Atom):
             literal = self._literal(condition, scope, positive)
             static = literal.predicate.kind is Kind.STATIC
@@ -214,18 +225,20 @@ class Program:
             if not static:
                 rule.conditions.append(literal)
         elif isinstance(condition, Not):
-            self._require(rule, condition.part, not positive, scope, may_bind)
+            self._require(rule, condition.part, not positive, scope, may_bind, choices)
         elif isinstance(condition, And | Or):
             if isinstance(condition, And) == positive or len(condition.parts) == 1:
                 for part in condition.parts:
-                    self._require(rule, part, positive, scope, may_bind)
+                    self._require(rule, part, positive, scope, may_bind, choices)
+            elif choices is not None:
+                choices.append((condition, positive, scope))
             else:
                 self._outsource(rule, condition, positive, scope, True)
         elif isinstance(condition, Forall) == positive:  # universal: there is no counterexample
             self._outsource(rule, condition, not positive, scope, False)
         elif may_bind:
             inner = self._bind(rule, condition.parameters, scope)
-            self._require(rule, condition.part, positive, inner, True)
+            self._require(rule, condition.part, positive, inner, True, choices)
         else:
             self._outsource(rule, condition, positive, scope, True)
 

@@ -9,6 +9,7 @@ give up.
 import cython
 from cython.cimports.goalward.core.buffers import Ints, Lists, Pool
 from cython.cimports.goalward.core.native import INFINITE, copy_words, i32, i32p, i64, u8p, u64p
+from cython.cimports.goalward.core.queues import Heap
 from cython.cimports.goalward.core.space import StateSpace
 from cython.cimports.goalward.core.transitions import Transitions
 from cython.cimports.goalward.heuristics.additive import AdditiveHeuristic
@@ -42,6 +43,7 @@ class GoalAgenda(Engine):
     steps: list[int]
     queue: EdgeQueue
     edges: Ints
+    siblings: Heap
 
     def __init__(
         self, transitions: Transitions, later: dict[int, list[int]], counts: Counts
@@ -65,6 +67,7 @@ class GoalAgenda(Engine):
         self.steps = []
         self.queue = EdgeQueue(self.budget)
         self.edges = Ints()
+        self.siblings = Heap()
         self.within_reach(self.state)
 
     @cython.cfunc
@@ -182,9 +185,13 @@ class GoalAgenda(Engine):
                 for fact in task.add.row(action)[: task.add.length(action)]:
                     gain += self.is_subgoal[fact]
                 key = h if gain or task.has_effects(action) else h + UNHELPFUL
-                place = self.edges.size
-                self.queue.push(key, task.delete.length(action) - 2 * gain, node, place, place + 1)
-                self.edges.push(action)
+                harm = task.delete.length(action) - 2 * gain
+                self.siblings.push(key, (harm << 32) + action, action)
+        # Ties go by rank among siblings, so that one node's many alike moves crowd out no others.
+        for rank in range(self.siblings.size):
+            place = self.edges.size
+            self.queue.push(self.siblings.entries[0].key, rank, node, place, place + 1)
+            self.edges.push(self.siblings.pop())
         for fact in subgoals.data[: subgoals.size]:
             self.is_subgoal[fact] = False
         return self.budget.spend(20 * actions.size)

@@ -19,6 +19,7 @@ from cython.cimports.goalward.core.native import (
     u64p,
 )
 from cython.cimports.goalward.core.space import Link, StateSpace
+from cython.cimports.goalward.core.symmetries import Symmetries
 from cython.cimports.goalward.heuristics.additive import AdditiveHeuristic
 from cython.cimports.goalward.heuristics.landmark_count import LandmarkCount
 from cython.cimports.goalward.search.edge_queue import EdgeQueue
@@ -74,10 +75,11 @@ class LazySearch(Engine):
         boost: int = 1000,
         weight: int = 0,
         seed: int = 0,
+        symmetries: Symmetries | None = None,
     ) -> None:
         transitions = additive.transitions
         words = NODE_WORDS + (landmarks.words if landmarks is not None else 0)
-        Engine.__init__(self, StateSpace(transitions, words), additive, counts)
+        Engine.__init__(self, StateSpace(transitions, words, symmetries=symmetries), additive, counts)
         self.additive = additive
         self.landmarks: LandmarkCount = landmarks
         self.novelty = Novelty(transitions) if novelty else None
@@ -175,7 +177,9 @@ class LazySearch(Engine):
             self.failed_leaps += 1
             return number
         for action in steps.data[: steps.size]:
-            number = self.reach(number, action)
+            parent, number = number, self.reach(number, action)
+            if not self.space.follows(parent, action, number):
+                break  # the remaining steps are for this node's twin
         return number
 
     @cython.cfunc

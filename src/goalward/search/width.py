@@ -18,6 +18,7 @@ from cython.cimports.goalward.core.native import (
     u64p,
 )
 from cython.cimports.goalward.core.space import StateSpace
+from cython.cimports.goalward.core.symmetries import Symmetries
 from cython.cimports.goalward.heuristics.additive import AdditiveHeuristic
 from cython.cimports.goalward.search.engine import Counts, Engine
 from cython.cimports.goalward.search.frontier import Frontier
@@ -41,8 +42,9 @@ class WidthSearch(Engine):
     bitsets: Longs
     words: i64
 
-    def __init__(self, additive: AdditiveHeuristic, counts: Counts) -> None:
-        Engine.__init__(self, StateSpace(additive.transitions, NODE_WORDS), additive, counts)
+    def __init__(self, additive: AdditiveHeuristic, counts: Counts, symmetries: Symmetries | None = None) -> None:
+        space = StateSpace(additive.transitions, NODE_WORDS, symmetries=symmetries)
+        Engine.__init__(self, space, additive, counts)
         self.additive = additive
         self.novelty = Novelty(self.transitions)
         self.frontier = Frontier(self.budget)
