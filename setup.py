@@ -9,7 +9,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 SOURCE = Path("src")
-USES_CYTHON = re.compile(r"^import cython$", re.MULTILINE)
+USES_CYTHON = re.compile(r"^(import cython$|from cython\.)", re.MULTILINE)
 # Records of mixed types share one arena of words, so pointers of different types may alias.
 COMPILER_FLAGS = ["-O3", "-g0", "-fno-strict-aliasing"]
 DIRECTIVES = {

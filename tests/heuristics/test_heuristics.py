@@ -35,3 +35,19 @@ def test_every_heuristic_keeps_the_promises_it_declares(seed):
                 assert h[state] <= oracle.distance[state], name
             if made.consistent:
                 assert all(h[state] <= cost + h[after] for cost, after in arcs.values()), name
+
+
+@given(seeds)
+def test_a_state_has_the_same_value_in_a_batch_as_alone(seed):
+    problem = any_problem(seed)
+    oracle, task = Oracle(problem), grounded(problem)
+    states = [oracle.facts_in(task, state) for state in list(oracle.arcs)[:64]]
+    states = (states * 64)[: seed % 64 + 1]
+    for name in ("hmax", "hadd"):
+        made = heuristic(task, name)
+        alone = [made.of_facts(facts) for facts in states]
+        for _ in range(3):  # h_add tries both of its ways
+            assert made.of_each(states) == alone, name
+    bounds, relaxed_plans = (heuristic(task, name).of_each(states) for name in ("hplus", "hff"))
+    for bound, cost in zip(bounds, relaxed_plans, strict=True):
+        assert cost is None if bound is None else cost >= bound

@@ -211,7 +211,13 @@ class Program:
             self.axioms.append(copy)
 
     def _require(
-        self, rule: Rule, condition: Condition, positive: bool, scope: Scope, may_bind: bool, choices: list[Choice] | None = None,
+        self,
+        rule: Rule,
+        condition: Condition,
+        positive: bool,
+        scope: Scope,
+        may_bind: bool,
+        choices: list[Choice] | None = None,
     ) -> None:
         """Add the condition, or its negation. With `may_bind`, witnesses become variables.
 

@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.goalward.core.buffers import Ints, Pool
-from cython.cimports.goalward.core.native import INFINITE, i32, i64, i64p, u64p
+from cython.cimports.goalward.core.native import INFINITE, LANES, i32, i64, i64p, u64p
 from cython.cimports.goalward.core.transitions import Transitions
 
 
@@ -58,11 +58,19 @@ class Heuristic:
 
     def of_facts(self, facts: list[int]) -> int | None:
         """The value of the state that holds these basic facts; None for a dead end."""
+        return self.of_each([facts])[0]
+
+    def of_each(self, states: list[list[int]]) -> list[int | None]:
+        """As `of_facts`, for up to 64 states in one batch."""
+        count, words = len(states), self.layout.words
+        if count > LANES:
+            raise ValueError("too many states for one batch")
         pool: Pool = Pool()
-        state = pool.words(self.layout.words)
-        listed: Ints = Ints(facts)
-        self.layout.pack(listed.data, listed.size, state)
+        packed, values = pool.words(count * words), pool.longs(count, 0)
+        for index in range(count):
+            facts: Ints = Ints(states[index])
+            self.layout.pack(facts.data, facts.size, packed + index * words)
         if self.transitions.axioms is not None:
-            self.transitions.axioms.derive(state, 0, 1)
-        result = self.value(state)
-        return None if result == INFINITE else result
+            self.transitions.axioms.derive(packed, words, count)
+        self.evaluate(packed, count, values)
+        return [None if value == INFINITE else value for value in values[:count]]

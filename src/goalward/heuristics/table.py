@@ -14,7 +14,7 @@ HEURISTICS = {
     "blind": Row("simple", "Blind", "0 at a goal, else the cheapest action's cost; admissible"),
     "goalcount": Row("simple", "GoalCount", "the unmet goals"),
     "hmax": Row("lanes", "MaxHeuristic", "the dearest goal, deletes ignored; admissible"),
-    "hadd": Row("additive", "AdditiveHeuristic", "the sum of the goals' costs, deletes ignored"),
+    "hadd": Row("additive_lanes", "AdditiveLanes", "the sum of the goals' costs, deletes ignored"),
     "hff": Row("lanes", "FFHeuristic", "the cost of a quickly found relaxed plan"),
     "lmcut": Row("lmcut", "LandmarkCut", "landmark cuts, between hmax and hplus; admissible"),
     "hplus": Row("hplus", "OptimalRelaxation", "the cheapest relaxed plan, exactly; admissible"),

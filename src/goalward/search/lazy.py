@@ -79,7 +79,9 @@ class LazySearch(Engine):
     ) -> None:
         transitions = additive.transitions
         words = NODE_WORDS + (landmarks.words if landmarks is not None else 0)
-        Engine.__init__(self, StateSpace(transitions, words, symmetries=symmetries), additive, counts)
+        Engine.__init__(
+            self, StateSpace(transitions, words, symmetries=symmetries), additive, counts
+        )
         self.additive = additive
         self.landmarks: LandmarkCount = landmarks
         self.novelty = Novelty(transitions) if novelty else None

@@ -42,7 +42,9 @@ class WidthSearch(Engine):
     bitsets: Longs
     words: i64
 
-    def __init__(self, additive: AdditiveHeuristic, counts: Counts, symmetries: Symmetries | None = None) -> None:
+    def __init__(
+        self, additive: AdditiveHeuristic, counts: Counts, symmetries: Symmetries | None = None
+    ) -> None:
         space = StateSpace(additive.transitions, NODE_WORDS, symmetries=symmetries)
         Engine.__init__(self, space, additive, counts)
         self.additive = additive
