@@ -1,13 +1,19 @@
 import math
+from fractions import Fraction
+from itertools import count, product
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from oracle import Oracle
-from random_tasks import any_problem, seeds
+from random_tasks import any_problem, parse, seeds
 from solving import grounded, heuristic, search
 
 from goalward.core import relevance
+from goalward.core.budget import Budget
+from goalward.core.transitions import Transitions
 from goalward.heuristics.table import HEURISTICS
+from goalward.search.depth_first import DepthFirst
+from goalward.search.engine import Counts
 from goalward.search.table import ENGINES
 
 
@@ -42,3 +48,52 @@ def test_the_planners_own_configurations_tell_the_truth(optimal, seed):
     oracle.check(outcome)
     if optimal and oracle.cost < math.inf:
         assert outcome.plan.optimal
+
+
+def tiny(seed):
+    """A task whose tree of cycle-free paths is small, and its oracle."""
+    for attempt in count(seed):
+        problem = any_problem(attempt)
+        oracle = Oracle(problem)
+        arcs = sum(s != t for s, arcs in oracle.arcs.items() for _, t in arcs.values())
+        if 2 < len(oracle.arcs) <= 10 and arcs <= 24:
+            return oracle, grounded(problem)
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(seeds)
+def test_every_combination_of_options_tells_the_truth(seed):
+    oracle, task = tiny(seed)
+    weights = [Fraction(1, 3), Fraction(1), Fraction(5, 2)]
+    names = [None, "hmax", "hadd", "lmcut", "hplus"]
+    for engine, name, tree, reopen in product(ENGINES, names, (True, False), (True, False)):
+        for weight in weights if engine == "wastar" else weights[:1]:
+            options = {"tree": tree, "reopen": reopen, "weight": weight}
+            outcome, counts = search(task, search=engine, heuristic=name, **options)
+            oracle.check(outcome)
+            assert counts.lower_bound * task.cost_unit <= oracle.cost
+            assert not counts.reopened or (reopen and not tree)
+            if outcome.plan and engine == "wastar" and name in ("hmax", "hplus"):
+                assert outcome.plan.cost <= max(weight, 1) * oracle.cost
+                assert outcome.plan.optimal == (weight <= 1)
+            if outcome.plan and engine == "bfs":
+                assert len(outcome.plan.steps) == oracle.length
+
+
+def test_depth_first_tree_search_keeps_only_its_path():
+    places = " ".join(f"p{n}" for n in range(8))
+    task = grounded(
+        parse(
+            "(define (domain d) (:predicates (at ?x)) (:action go :parameters (?x ?y)"
+            " :precondition (at ?x) :effect (and (not (at ?x)) (at ?y))))",
+            f"(define (problem p) (:domain d) (:objects {places}) (:init (at p0))"
+            " (:goal (and (at p1) (at p2))))",
+        )
+    )
+    counts = Counts()
+    engine = DepthFirst(Transitions(task, Budget()), None, counts, tree=True)
+    largest = 0
+    while not engine.run(1):
+        largest = max(largest, len(engine.space))
+    assert counts.expanded == sum(math.perm(7, length) for length in range(8))
+    assert largest == 1 + sum(range(8))

@@ -11,8 +11,9 @@ from cython.cimports.goalward.core.stubborn import StubbornSets
 from cython.cimports.goalward.core.symmetries import Symmetries
 from cython.cimports.goalward.core.transitions import Transitions
 from cython.cimports.goalward.heuristics.base import Heuristic
-from cython.cimports.goalward.search.engine import Counts, Engine
+from cython.cimports.goalward.search.engine import Counts
 from cython.cimports.goalward.search.frontier import Frontier
+from cython.cimports.goalward.search.textbook import Textbook
 
 # `settled` is false while h is only a lower bound on a deferred heuristic's value.
 Node = cython.struct(g=i64, h=i64, status=cython.char, settled=cython.char, counted=cython.char)
@@ -34,7 +35,7 @@ def weighted(value: i64, weight: i64) -> i64:
 
 @cython.final
 @cython.cclass
-class BestFirst(Engine):
+class BestFirst(Textbook):
     """Orders nodes by g_weight * g + h_weight * h. Only plans cheaper than `bound` are sought."""
 
     frontier: Frontier
@@ -64,7 +65,7 @@ class BestFirst(Engine):
         symmetries: Symmetries | None = None,
     ) -> None:
         space = StateSpace(transitions, NODE_WORDS, tree, stubborn, symmetries)
-        Engine.__init__(self, space, heuristic, counts)
+        Textbook.__init__(self, space, heuristic, counts)
         self.frontier = Frontier(self.budget)
         self.g_weight = g_weight
         self.h_weight = h_weight if heuristic is not None else 0
@@ -96,6 +97,12 @@ class BestFirst(Engine):
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(check=False)
+    def h_of(self, node: cython.pointer[Node]) -> i64:
+        return node.h if self.heuristic is not None else -1
+
+    @cython.cfunc
+    @cython.inline
     def push(self, number: i32) -> cython.int:
         node = self.node(number)
         return self.frontier.push(self.key(node), node.h if self.h_weight else 0, number)
@@ -121,17 +128,27 @@ class BestFirst(Engine):
         if not node.settled and not self.settle(number):
             return False
         node.status = CLOSED
-        if self.transitions.is_goal(space.state(number)):
-            return self.succeed(number)
         g = node.g
-        space.expand(number)
-        self.counts.expanded += 1
-        self.counts.generated += space.children.size
+        if not self.enter(number, self.h_of(node), False):
+            if self.g_weight > 1 and key >= LARGEST:
+                self.optimal = False  # keys this large are no longer told apart
+            return True
+        self.expand(number)
         if self.heuristic is not None and not self.defers:
             self.value_children()
         for index in range(space.children.size):
-            self.offer(number, g, space.actions.data[index], space.children.data[index])
+            if self.observer is None:
+                self.offer(number, g, space.actions.data[index], space.children.data[index])
+            else:
+                self.offer_aloud(number, g, space.actions.data[index], space.children.data[index])
         return False
+
+    def waiting(self) -> list[int]:
+        return [
+            number
+            for key, _, number in self.frontier.in_order()
+            if self.node(number).status == OPEN and self.key(self.node(number)) == key
+        ]
 
     def reconsider(self) -> None:
         """The heuristic has improved: ask it again about each open node, when that comes up."""
@@ -157,7 +174,7 @@ class BestFirst(Engine):
             self.counts.initial_h = node.h
             if self.is_dead_end(node.h):
                 node.status = DEAD
-                return 0
+                return self.enter(0, node.h, True)
         node.status = OPEN
         return self.push(0)
 
@@ -197,6 +214,23 @@ class BestFirst(Engine):
         return 0 if is_queued and not self.g_weight else self.push(child)
 
     @cython.cfunc
+    def offer_aloud(self, parent: i32, parent_g: i64, action: i32, child: i32) -> cython.int:
+        """Tell the observer what `offer` does."""
+        node = self.node(child)
+        status, g = node.status, node.g
+        self.offer(parent, parent_g, action, child)
+        if node.status == DEAD:
+            self.observer.reach(action, child, "dead end", INFINITE)
+            return 0
+        fate = "discarded"
+        if status < OPEN <= node.status:
+            fate = "new"
+        elif node.g < g:
+            fate = "reopened" if status == CLOSED else "improved"
+        self.observer.reach(action, child, fate, self.h_of(node), self.defers and not node.settled)
+        return 0
+
+    @cython.cfunc
     def settle(self, number: i32) -> cython.bint:
         """Compute a deferred heuristic. False if the node no longer comes first."""
         node = self.node(number)
@@ -211,11 +245,14 @@ class BestFirst(Engine):
         node.settled = self.heuristic.settled
         if self.is_dead_end(h):
             node.status = DEAD
+            self.enter(number, h, True)
         elif h <= node.h:
             return True
         else:
             node.h = h
             self.push(number)
+            if self.observer is not None:
+                self.observer.take(self, number, "put back", h, not node.settled)
         return False
 
     @cython.cfunc

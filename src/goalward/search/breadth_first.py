@@ -2,16 +2,17 @@
 
 import cython
 from cython.cimports.goalward.core.buffers import Ints
-from cython.cimports.goalward.core.native import i32
+from cython.cimports.goalward.core.native import i32, i64
 from cython.cimports.goalward.core.space import StateSpace
 from cython.cimports.goalward.core.transitions import Transitions
 from cython.cimports.goalward.heuristics.base import Heuristic
-from cython.cimports.goalward.search.engine import Counts, Engine
+from cython.cimports.goalward.search.engine import Counts
+from cython.cimports.goalward.search.textbook import Textbook
 
 
 @cython.final
 @cython.cclass
-class BreadthFirst(Engine):
+class BreadthFirst(Textbook):
     """Nodes are numbered in the order of their generation, so the space is its own queue."""
 
     next_node: i32
@@ -24,7 +25,7 @@ class BreadthFirst(Engine):
         counts: Counts,
         tree: bool = False,
     ) -> None:
-        Engine.__init__(self, StateSpace(transitions, 0, tree), heuristic, counts)
+        Textbook.__init__(self, StateSpace(transitions, 0, tree), heuristic, counts)
         self.optimal = self.task.has_equal_costs
         self.upcoming = Ints()
 
@@ -36,21 +37,34 @@ class BreadthFirst(Engine):
         if node == space.registry.size:
             return True
         self.next_node += 1
-        if self.heuristic is not None and self.is_cut_off(node):
-            return False
-        if not node and self.transitions.is_goal(space.state(node)):
-            return self.succeed(node)
+        h: i64 = self.value(node) if self.heuristic is not None else -1
+        is_plain = node > 0 and h < 0 and self.observer is None  # already tested for the goal
+        if not is_plain and not self.enter(node, h, h >= 0 and self.is_dead_end(h)):
+            return self.plan is not None
         first_new = space.registry.size
-        space.expand(node)
-        self.counts.expanded += 1
-        self.counts.generated += space.children.size
+        self.expand(node)
+        if self.observer is not None:
+            self.tell_of_children(first_new)
         for child in range(first_new, space.registry.size):
             if self.transitions.is_goal(space.state(child)):
                 return self.succeed(child)
         return False
 
+    def waiting(self) -> list[int]:
+        return list(range(self.next_node, self.space.registry.size))
+
     @cython.cfunc
-    def is_cut_off(self, node: i32) -> cython.bint:
+    def tell_of_children(self, next_new: i32) -> cython.int:
+        for action, child in zip(self.space.actions, self.space.children, strict=True):
+            fate = "discarded"
+            if child == next_new:
+                next_new += 1
+                fate = "goal" if self.transitions.is_goal(self.space.state(child)) else "new"
+            self.observer.reach(action, child, fate)
+        return 0
+
+    @cython.cfunc
+    def value(self, node: i32) -> i64:
         upcoming = self.upcoming
         if not upcoming.size or node > upcoming.data[upcoming.size - 1]:
             upcoming.size = 0
@@ -61,4 +75,4 @@ class BreadthFirst(Engine):
         h = self.values.data[node - upcoming.data[0]]
         if not node:
             self.counts.initial_h = h
-        return self.is_dead_end(h)
+        return h

@@ -50,7 +50,10 @@ class Engine:
         """Search to the end, or for about this much work. Return whether it has ended."""
         stop = self.budget.work + work if work else INFINITE
         while self.budget.work < stop:
-            if self.step():
+            has_ended = self.step()
+            if self.observer is not None:
+                self.observer.pause()
+            if has_ended:
                 return True
         return False
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+TRACE_LIMIT = 100  # the steps that an observer follows, unless told otherwise
+
 
 class SearchOptions(NamedTuple):
     """With no engine or heuristic named, the planner picks its own machinery."""
@@ -16,3 +18,4 @@ class SearchOptions(NamedTuple):
     tree: bool = False
     reopen: bool = True
     seed: int = 0
+    observer: Any = None  # of a named engine

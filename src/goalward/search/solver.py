@@ -10,7 +10,7 @@ from goalward.heuristics.table import heuristic_class
 from goalward.search.engine import Counts
 from goalward.search.options import SearchOptions
 from goalward.search.outcome import Outcome, Plan, outcome_of
-from goalward.search.table import ENGINES
+from goalward.search.table import ENGINES, make_engine
 
 
 def find_plan(
@@ -25,12 +25,13 @@ def find_plan(
         task = without_irrelevant(task, budget)
     if options.search is None and options.heuristic is None:
         return _choose_machinery(task, options, budget, counts, on_plan)
-    row = ENGINES[options.search or ("astar" if options.optimal else "greedy")]
+    search = options.search or ("astar" if options.optimal else "greedy")
     transitions = Transitions(task, budget)
-    name = options.heuristic or row.default_heuristic
+    name = options.heuristic or ENGINES[search].default_heuristic
     make = heuristic_class(name) if isinstance(name, str) else name
     heuristic = make(transitions) if make else None
-    engine = row.make(transitions, heuristic, counts, options)
+    engine = make_engine(search, transitions, heuristic, counts, options)
+    engine.observer = options.observer
     engine.run()
     return outcome_of(engine)
 

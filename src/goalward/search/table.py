@@ -25,6 +25,14 @@ def _breadth_first(
     return BreadthFirst(transitions, heuristic, counts, options.tree)
 
 
+def _depth_first(
+    transitions: Transitions, heuristic: Heuristic | None, counts: Counts, options: SearchOptions
+) -> Any:
+    from goalward.search.depth_first import DepthFirst
+
+    return DepthFirst(transitions, heuristic, counts, options.tree)
+
+
 def _best_first(weights: Callable[[SearchOptions], tuple[int, int]]) -> Maker:
     def make(
         transitions: Transitions,
@@ -41,8 +49,21 @@ def _best_first(weights: Callable[[SearchOptions], tuple[int, int]]) -> Maker:
     return make
 
 
+def _hill_climbing(
+    transitions: Transitions, heuristic: Heuristic | None, counts: Counts, options: SearchOptions
+) -> Any:
+    from goalward.search.hill_climbing import HillClimbing
+
+    def greedy() -> Any:
+        return make_engine("greedy", transitions, heuristic, counts, options)
+
+    assert heuristic is not None
+    return HillClimbing(transitions, heuristic, counts, options.tree, greedy)
+
+
 ENGINES = {
     "bfs": Row(_breadth_first, None, "breadth-first: fewest steps"),
+    "dfs": Row(_depth_first, None, "depth-first: newest first, with backtracking"),
     "ucs": Row(_best_first(lambda _: (1, 0)), None, "uniform-cost: least g first"),
     "greedy": Row(_best_first(lambda _: (0, 1)), "hff", "greedy best-first: least h first"),
     "astar": Row(_best_first(lambda _: (1, 1)), "lmcut", "A*: least g + h first"),
@@ -51,4 +72,17 @@ ENGINES = {
         "hff",
         "weighted A*: least g + weight * h first",
     ),
+    "ehc": Row(_hill_climbing, "hff", "FF: enforced hill-climbing, then greedy if that fails"),
 }
+
+
+def make_engine(
+    name: str,
+    transitions: Transitions,
+    heuristic: Heuristic | None,
+    counts: Counts,
+    options: SearchOptions,
+) -> Any:
+    engine = ENGINES[name].make(transitions, heuristic, counts, options)
+    engine.order_by_name()
+    return engine
