@@ -19,12 +19,17 @@ OPTIMAL_COSTS = {
     "blocks-move/undo.pddl": 3,
     "delivery/detour.pddl": 21,
     "delivery/town.pddl": 61,
+    "graph/inadmissible.pddl": 4,
+    "graph/inconsistent.pddl": 5,
+    "graph/roads.pddl": 96,
     "lights-out/four-by-four.pddl": 6,
     "lights-out/three-by-three.pddl": 5,
     "power-grid/repair.pddl": 4,
     "power-grid/reroute.pddl": 7,
     "river/food-chain.pddl": 21,
     "river/wolf-goat-cabbage.pddl": 17,
+    "sudoku/four-by-four.pddl": 28,
+    "sudoku/nine-by-nine.pddl": 134,
 }
 
 
@@ -37,7 +42,9 @@ def costs(tmp_path, *planner):
 def test_the_command_copies_every_example(tmp_path):
     written = plan("examples", tmp_path).stdout.splitlines()
     names = {Path(path).relative_to(tmp_path).as_posix() for path in written}
-    assert {name for name in names if not name.endswith("/domain.pddl")} == set(OPTIMAL_COSTS)
+    others = ("/domain.pddl", ".csv")
+    assert {name for name in names if not name.endswith(others)} == set(OPTIMAL_COSTS)
+    assert "graph/roads.csv" in names
     assert all((tmp_path / name).read_bytes() == (DOMAINS / name).read_bytes() for name in names)
 
 

@@ -11,7 +11,7 @@ def example_files() -> dict[Path, str]:
     """The text of each example, by its path within the collection."""
     return {
         file.relative_to(DOMAINS): file.read_text(encoding="utf-8")
-        for file in sorted(DOMAINS.glob("*/*.pddl"))
+        for file in sorted([*DOMAINS.glob("*/*.pddl"), *DOMAINS.glob("*/*.csv")])
     }
 
 
