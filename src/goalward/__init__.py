@@ -11,6 +11,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from goalward.api.inspection import Relaxed as Relaxed
+    from goalward.api.inspection import TooManyStatesError as TooManyStatesError
     from goalward.api.options import OptionError as OptionError
     from goalward.api.planning import Options as Options
     from goalward.api.planning import Task as Task
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     from goalward.api.states import State as State
     from goalward.api.states import Step as Step
     from goalward.api.states import StepError as StepError
+    from goalward.explain.audit import Audit as Audit
+    from goalward.explain.trace import Trace as Trace
     from goalward.explain.validator import Verdict as Verdict
     from goalward.frontend.diagnostics import Diagnostic as Diagnostic
     from goalward.frontend.diagnostics import InputError as InputError
@@ -31,10 +35,13 @@ __version__ = "0.1.0"
 
 # A module is imported when one of its names is first used, so that the command starts quickly.
 _NAMES = {
+    "api.inspection": ("Relaxed", "TooManyStatesError"),
     "api.options": ("OptionError",),
     "api.planning": ("Options", "Task", "load", "solve", "validate"),
     "api.result": ("Result", "Seconds"),
     "api.states": ("State", "Step", "StepError"),
+    "explain.audit": ("Audit",),
+    "explain.trace": ("Trace",),
     "explain.validator": ("Verdict",),
     "frontend.diagnostics": ("Diagnostic", "InputError", "UnsupportedError"),
 }

@@ -29,7 +29,7 @@ def test_the_result_has_the_fields_of_the_json(capfd):
     result = goalward.solve(ARM, SUSSMAN, optimal=True)
     assert capfd.readouterr() == ("", "")
     report = plan_json(ARM, SUSSMAN, "--optimal")[1]
-    assert list(result._fields) == list(report)
+    assert list(result._fields) == [*report, "trace", "towers"]
     for name in report.keys() - {"seconds", "peak_memory_mb"}:
         assert getattr(result, name) == report[name]
 
@@ -156,7 +156,7 @@ def test_a_function_proves_nothing_unless_promised_admissible():
     task = goalward.load(SUSSMAN)
     assert not task.solve(search="astar", heuristic=lambda state: 0).optimal
     assert task.solve(heuristic=lambda state: math.inf).status == "incomplete"
-    with pytest.raises(goalward.OptionError, match="not admissible"):
+    with pytest.raises(goalward.OptionError, match="not known to be admissible"):
         task.solve(optimal=True, heuristic=lambda state: 0)
     for wrong in (-1, math.nan, None):
         with pytest.raises(ValueError, match="expected 0 or more"):

@@ -3,12 +3,16 @@
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
 from goalward.core.task import Task
 from goalward.heuristics.table import HEURISTICS
 from goalward.search.options import SearchOptions
 from goalward.search.table import ENGINES
+
+if TYPE_CHECKING:
+    from goalward.api.explanations import Explanations
 
 LIGHTEST, HEAVIEST = Fraction(1, 1000), 1_000_000
 FINEST_WEIGHT = 1_000_000  # as a denominator
@@ -17,6 +21,40 @@ SEEDS = 2**32
 
 class OptionError(ValueError):
     """An option has a wrong value, or contradicts another."""
+
+
+def request(
+    *,
+    h_table: str | PathLike[str] | None = None,
+    trace: bool = False,
+    trace_limit: int | None = None,
+    graph: str | PathLike[str] | None = None,
+    towers: str | None = None,
+    **choices: Any,
+) -> tuple[SearchOptions, "Explanations | None"]:
+    """How to search, and what to show of it. The other keywords are those of `search_options`."""
+    choices["heuristic"] = chosen_heuristic(choices.get("heuristic"), h_table)
+    options = search_options(**choices)
+    if not trace and trace_limit is None and graph is None and towers is None:
+        return options, None
+    from goalward.api.explanations import Explanations
+
+    picks_engine = (trace or graph is not None) and choices.get("search") is None
+    if picks_engine and options.anytime:
+        raise OptionError("a trace or a graph follows one textbook engine: leave out anytime")
+    if picks_engine:
+        options = options._replace(search="astar" if options.optimal else "greedy")
+    return options, Explanations(trace, trace_limit, graph, towers, picks_engine)
+
+
+def chosen_heuristic(heuristic: Any, h_table: str | PathLike[str] | None) -> Any:
+    if h_table is None:
+        return heuristic
+    if heuristic is not None:
+        raise OptionError("give a heuristic or a table, not both")
+    from goalward.api.table_heuristic import TableHeuristic
+
+    return TableHeuristic(h_table)
 
 
 def search_options(
@@ -30,7 +68,7 @@ def search_options(
     reopen: bool = True,
     seed: int = 0,
 ) -> SearchOptions:
-    """`heuristic` is a name, or something with `admissible` that makes one from Transitions."""
+    """`heuristic` is a name, or has `admissible` and `prepare` and makes one from Transitions."""
     if search is not None and search not in ENGINES:
         raise OptionError(f"there is no search {search!r}; choose {_any_of(ENGINES)}")
     if isinstance(heuristic, str) and heuristic not in HEURISTICS:
@@ -92,7 +130,10 @@ def why_no_proof(options: SearchOptions) -> str | None:
         return "wastar has a weight above 1; use astar"
     heuristic = heuristic_of(options)
     if not is_admissible(heuristic):
-        return f"{heuristic} is not admissible; use {_any_of(filter(is_admissible, HEURISTICS))}"
+        others = _any_of(filter(is_admissible, HEURISTICS))
+        if isinstance(heuristic, str):
+            return f"{heuristic} is not admissible; use {others}"
+        return f"{heuristic} is not known to be admissible; audit it, or use {others}"
     if not (options.reopen or options.tree):
         return "it does not reopen states"
     return None

@@ -4,11 +4,10 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from goalward.api.result import exact
 from goalward.api.states import Space, State
 from goalward.core.task import Task
 from goalward.core.transitions import Transitions
-from goalward.frontend.model import Problem
+from goalward.frontend.model import Problem, exact
 from goalward.heuristics.function import FunctionHeuristic, refine_cost_unit
 
 Estimate = Callable[[State], float | Fraction]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from os import PathLike
 from threading import Event
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from goalward.api.inputs import Facts, Pddl, Steps, plan_source, task_sources, with_goal, with_init
-from goalward.api.options import OptionError, check_limit, search_options
+from goalward.api.options import OptionError, check_limit, request
 from goalward.api.own_heuristic import Estimate, OwnHeuristic
 from goalward.api.result import Result
 from goalward.api.run import MIB, Run
@@ -19,12 +20,20 @@ from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Problem
 from goalward.frontend.reader import read_task
 
+if TYPE_CHECKING:
+    from goalward.api.inspection import Relaxed
+    from goalward.explain.audit import Audit
+
+# The keywords that say neither how to search nor what to show.
+OF_THE_CALL = ("admissible", "time_limit", "memory_limit", "on_plan", "stop")
+
 
 class Options(TypedDict, total=False):
     """The keywords of `solve`. Most are the command's options."""
 
     search: str | None
     heuristic: str | Estimate | None
+    h_table: str | PathLike[str] | None
     admissible: bool  # the caller's promise about a function
     optimal: bool
     anytime: bool
@@ -32,6 +41,10 @@ class Options(TypedDict, total=False):
     tree: bool
     reopen: bool
     seed: int
+    trace: bool
+    trace_limit: int | None
+    graph: str | PathLike[str] | None
+    towers: str | None
     time_limit: float | None  # seconds
     memory_limit: float | None  # MiB, beyond what the process holds at the call
     on_plan: Callable[[Result], object] | None  # hears of each better plan of an anytime search
@@ -58,6 +71,26 @@ class Task:
     def validate(self, plan: Steps) -> Verdict:
         """Replay a plan: a list of steps, a plan file's text, or its path."""
         return validate_plan(self._problem, plan_source(plan))
+
+    def audit(
+        self,
+        heuristic: str | Estimate | None = None,
+        *,
+        h_table: str | PathLike[str] | None = None,
+        max_states: int | None = None,
+    ) -> "Audit":
+        """Check a heuristic against h* in every reachable state. Raises TooManyStatesError."""
+        from goalward.api.inspection import auditor
+
+        chosen = OwnHeuristic(heuristic, False) if callable(heuristic) else heuristic
+        return auditor(chosen, h_table, max_states)(Run(), self._problem)
+
+    def relax(self, effort: float = 1) -> "Relaxed":
+        """A cheapest relaxed plan, a cheapest real one, and the heuristics' values in s0."""
+        from goalward.api.inspection import relax
+
+        run = Run()
+        return relax(run, self._problem, self._grounded(run), effort)
 
     def replace(
         self, *, init: "Facts | State | None" = None, goal: "Facts | None" = None
@@ -113,16 +146,9 @@ def _solve(get_task: Callable[[Run], Task], options: Options) -> Result:
     own = OwnHeuristic(heuristic, options.get("admissible", False)) if callable(heuristic) else None
     if options.get("admissible") and own is None:
         raise OptionError("admissible is a promise about a heuristic that is a function")
-    how = search_options(
-        search=options.get("search"),
-        heuristic=own or heuristic,
-        optimal=options.get("optimal", False),
-        anytime=options.get("anytime", False),
-        weight=options.get("weight"),
-        tree=options.get("tree", False),
-        reopen=options.get("reopen", True),
-        seed=options.get("seed", 0),
-    )
+    choices: dict[str, Any] = {k: value for k, value in options.items() if k not in OF_THE_CALL}
+    choices["heuristic"] = own or heuristic
+    how, explanations = request(**choices)
     memory_limit = check_limit("memory limit", options.get("memory_limit")) + resident_bytes() / MIB
     run = Run(options.get("time_limit"), memory_limit)
     stop, on_plan = options.get("stop"), options.get("on_plan")
@@ -140,10 +166,13 @@ def _solve(get_task: Callable[[Run], Task], options: Options) -> Result:
         heed_stop()
         task = get_task(run)
         run.diagnostics += task.warnings
-        grounded = run.ground(task._problem) if own else task._grounded(run)
-        if own:
-            own.prepare(task._problem, grounded)
-        run.search(task._problem, grounded, how, tell)
+        # A heuristic of the caller's changes the cost unit, so it gets a task of its own.
+        grounded = run.ground(task._problem) if callable(how.heuristic) else task._grounded(run)
+        run.search(task._problem, grounded, how, tell, explanations)
     except (TimeLimitError, MemoryError, _Stopped) as error:
         run.end_early(error)
-    return run.result()
+    if not explanations:
+        return run.result()
+    result = explanations.add_to(run.result())
+    explanations.write_graph()
+    return result

@@ -1,10 +1,12 @@
 """What a run found."""
 
-from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Number
+
+if TYPE_CHECKING:
+    from goalward.explain.trace import Trace
 
 Status = Literal[
     "solved", "unsolvable", "incomplete", "timeout", "out_of_memory", "error", "unsupported"
@@ -39,11 +41,10 @@ class Result(NamedTuple):
     seconds: Seconds
     peak_memory_mb: float
     diagnostics: list[Diagnostic]
+    # These two only if they were asked for.
+    trace: "Trace | None" = None
+    towers: list[str] | None = None  # a picture of s0, and of the state after each step
 
     @property
     def solved(self) -> bool:
         return self.status == "solved"
-
-
-def exact(number: Number) -> Number:
-    return number.numerator if number.denominator == 1 else Fraction(number)

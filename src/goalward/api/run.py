@@ -3,24 +3,28 @@
 import math
 from collections.abc import Callable
 from time import monotonic
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from goalward.api.memory import MemoryWatch
 from goalward.api.options import check_against_task, check_limit, heuristic_of, why_no_proof
-from goalward.api.result import Result, Seconds, Status, exact
+from goalward.api.result import Result, Seconds, Status
 from goalward.core.budget import Budget, TimeLimitError
 from goalward.core.machine import peak_bytes
 from goalward.core.reachability import unreachable_goals
 from goalward.core.task import Task
 from goalward.frontend.diagnostics import Diagnostic, InputError, UnsupportedError
-from goalward.frontend.model import Number, Problem
+from goalward.frontend.model import Number, Problem, exact
 from goalward.frontend.reader import read_task
 from goalward.frontend.source import Source
 from goalward.grounding.grounder import ground, reachable_atoms
 from goalward.search.engine import DEAD_END, UNKNOWN, Counts
 from goalward.search.options import SearchOptions
 from goalward.search.outcome import Plan
+from goalward.search.rivals import rival_goals
 from goalward.search.solver import find_plan
+
+if TYPE_CHECKING:
+    from goalward.api.explanations import Explanations
 
 Phase = Literal["parse", "ground", "search"]
 DOING = {"parse": "reading", "ground": "grounding", "search": "searching"}
@@ -66,13 +70,16 @@ class Run:
         return self.problem
 
     def ground(self, problem: Problem) -> Task:
-        self._enter("ground")
+        self.enter("ground")
         self.task = ground(problem, self.budget)
         return self.task
 
-    def rules_out(self, problem: Problem, task: Task) -> bool:
-        """Whether some goal is out of reach, which settles the run without a search."""
+    def rules_out(self, problem: Problem, task: Task, thoroughly: bool = False) -> bool:
+        """Whether a goal is out of reach or, `thoroughly`, two are rivals. That settles the run."""
         if not unreachable_goals(task):
+            if thoroughly and rival_goals(task):
+                self._explain_exhaustion(task)
+                return True
             return False
         self.status = "unsolvable"
         self.diagnostics.append(Diagnostic("error", "no plan exists: the goal can never hold"))
@@ -88,6 +95,7 @@ class Run:
         task: Task,
         options: SearchOptions,
         on_plan: Callable[[], None] = lambda: None,
+        explanations: "Explanations | None" = None,
     ) -> None:
         """`on_plan` is called whenever an anytime search has improved on `best`."""
 
@@ -96,12 +104,17 @@ class Run:
             on_plan()
 
         self.problem, self.task = problem, task
-        if self.rules_out(problem, task):
-            if heuristic_of(options) or not options.search:
+        if callable(options.heuristic):
+            own: Any = options.heuristic
+            own.prepare(problem, task)
+        if explanations:
+            options = explanations.prepare(problem, task, options)
+        if self.rules_out(problem, task, thoroughly=options.search is None):
+            if (heuristic_of(options) or not options.search) and unreachable_goals(task):
                 self.counts.initial_h = DEAD_END
             return
         check_against_task(options, task)
-        self._enter("search")
+        self.enter("search")
         outcome = find_plan(task, options, self.budget, self.counts, improve)
         self.best = outcome.plan or self.best
         if self.best:
@@ -111,9 +124,7 @@ class Run:
                     Diagnostic("warning", f"the plan may not be optimal: {flaw}")
                 )
         elif outcome.unsolvable:
-            self.status = "unsolvable"
-            message = "no plan exists: the search ruled out every reachable state"
-            self.diagnostics.append(Diagnostic("error", message))
+            self._explain_exhaustion(task)
         else:
             message = "the search gave up; it cut off states without proof, so a plan may exist"
             self.diagnostics.append(Diagnostic("error", message))
@@ -138,7 +149,7 @@ class Run:
 
     def result(self) -> Result:
         """The run as it stands."""
-        self._enter(self.phase)
+        self.enter(self.phase)
         counts, plan, task = self.counts, self.best, self.task
         lower_bound = None if self.status == "unsolvable" else self.in_units(counts.lower_bound)
         below_cost = counts.expanded_below_cost
@@ -169,7 +180,20 @@ class Run:
             return None
         return exact(cost * self.task.cost_unit)
 
-    def _enter(self, phase: Phase) -> None:
+    def _explain_exhaustion(self, task: Task) -> None:
+        """The plain reason stands if a limit cuts the search for a better one short."""
+        self.status = "unsolvable"
+        expanded = self.counts.expanded
+        reason = f"the search ruled out every reachable state, and expanded {expanded:,}"
+        if not expanded:
+            reason = "the initial state is a dead end"
+        self.diagnostics.append(Diagnostic("error", f"no plan exists: {reason}"))
+        from goalward.explain.unsolvable import excluded_goals, exhausted_states
+
+        reason = excluded_goals(task, self.budget) or exhausted_states(task, self.budget) or reason
+        self.diagnostics[-1] = Diagnostic("error", f"no plan exists: {reason}")
+
+    def enter(self, phase: Phase) -> None:
         now = monotonic()
         self._seconds[self.phase] += now - self._phase_started
         self.phase, self._phase_started = phase, now

@@ -6,15 +6,15 @@ from threading import Lock
 from typing import NamedTuple
 
 from goalward.api.inputs import with_init
-from goalward.api.result import exact
 from goalward.core.budget import Budget
 from goalward.core.stepper import Stepper
 from goalward.core.task import Task
 from goalward.core.transitions import Transitions
 from goalward.explain.simulation import Simulation
+from goalward.explain.table_reader import check_atom
 from goalward.explain.validator import validate_plan
-from goalward.frontend.document import suggestion
-from goalward.frontend.model import Number, Problem
+from goalward.explain.wording import atom_of
+from goalward.frontend.model import Number, Problem, exact
 from goalward.frontend.printing import show_call
 from goalward.frontend.source import Source
 
@@ -39,12 +39,7 @@ class Space:
         self.action_name = cache(task.action_name)
         self.cost = cache(lambda action: exact(task.cost[action] * task.cost_unit))
         # Grounding adds facts for negations, and leaves out atoms that never change.
-        literals = (task.names.literal(task.fact_label[fact]) for fact in range(task.n_basic))
-        self.atoms = {
-            fact: show_call(*literal[:2])
-            for fact, literal in enumerate(literals)
-            if literal and literal[2]
-        }
+        self.atoms = {fact: atom for fact in range(task.n_basic) if (atom := atom_of(task, fact))}
         initial = (show_call(name, row) for name, rows in problem.init.items() for row in rows)
         self.constant = frozenset(initial).difference(self.atoms.values())
         self.known = self.constant.union(self.atoms.values())
@@ -108,7 +103,7 @@ class State:
         if fact not in space.known:
             fact = _tidy(fact)
             name, *args = fact[1:-1].split()
-            _check_atom(space.problem, name, args)
+            check_atom(space.problem, name, args)
             if name in space.problem.domain.strata:
                 return fact in self.derived
         return fact in space.constant or fact in self._true_fluents()
@@ -155,15 +150,3 @@ def _tidy(call: str) -> str:
     if not words or any("(" in word or ")" in word for word in words):
         raise ValueError(f"expected (NAME OBJECT ...), not {call!r}")
     return show_call(words[0], words[1:])
-
-
-def _check_atom(problem: Problem, name: str, args: list[str]) -> None:
-    predicates = problem.domain.predicates
-    if name not in predicates:
-        raise ValueError(f"there is no predicate '{name}'{suggestion(name, predicates)}")
-    if len(args) != len(predicates[name]):
-        form = show_call(name, (parameter.name for parameter in predicates[name]))
-        raise ValueError(f"{show_call(name, args)} does not have the form {form}")
-    for arg in args:
-        if arg not in problem.objects:
-            raise ValueError(f"there is no object '{arg}'{suggestion(arg, problem.objects)}")

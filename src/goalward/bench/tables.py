@@ -13,7 +13,7 @@ from rich.text import Text
 from goalward.bench.blocks import count_states
 from goalward.bench.comparison import MEASURES
 from goalward.bench.towers import Curve
-from goalward.report.diagnostics import printable
+from goalward.frontend.printing import printable
 
 Summary = dict[str, Any]
 TIMES = "\N{MULTIPLICATION SIGN}"

@@ -1,4 +1,4 @@
-"""`plan check`: errors and warnings, without grounding or searching."""
+"""`plan check`: errors and warnings, without searching."""
 
 import click
 
@@ -15,6 +15,9 @@ from goalward.report.sizes import describe, domain_sizes, problem_sizes
 def command(domain: str, problem: str | None, as_json: bool) -> None:
     """Look for mistakes in DOMAIN and PROBLEM, without searching.
 
+    With a problem, it also warns of actions that can never apply and of predicates that are
+    never true.
+
     Exits with 0 if there is no error, 31 for bad input and 34 for an unsupported feature.
     """
     refuse_shared_stdin(domain, problem)
@@ -26,7 +29,10 @@ def _check(domain: str, problem: str | None) -> Outcome:
         model, warnings = read_domain(read_source(domain))
         sizes = {"domain": domain_sizes(model), "problem": None}
     else:
+        from goalward.api.checking import reachability_warnings
+
         task, warnings = read_task(read_source(domain), read_source(problem))
+        warnings = [*warnings, *reachability_warnings(task)]
         sizes = {"domain": domain_sizes(task.domain), "problem": problem_sizes(task)}
     summary = "\n".join(describe(kind, found) for kind, found in sizes.items() if found)
     return Outcome("ok", warnings, summary, dict(sizes))

@@ -17,7 +17,17 @@ if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 # Each is the module goalward.cli.<name>, which defines `command`.
-SUBCOMMANDS = ("solve", "validate", "check", "ground", "blocks", "examples", "bench")
+SUBCOMMANDS = (
+    "solve",
+    "validate",
+    "check",
+    "ground",
+    "relax",
+    "audit",
+    "blocks",
+    "examples",
+    "bench",
+)
 WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 

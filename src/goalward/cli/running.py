@@ -1,8 +1,9 @@
-"""What `solve` and `ground` share: their files, their limits, and ending a run with a report."""
+"""What the commands that ground a task share: files, options, and ending with a report."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, closing, nullcontext
+from typing import Any, NoReturn
 
 import click
 
@@ -10,11 +11,15 @@ from goalward.api.options import OptionError
 from goalward.api.result import Result
 from goalward.api.run import Run
 from goalward.cli import exit_codes
+from goalward.cli.outcome import FILE
 from goalward.cli.signals import Signals, Terminated
 from goalward.core.budget import TimeLimitError
 from goalward.frontend.diagnostics import InputError
 from goalward.frontend.model import Problem
 from goalward.frontend.source import STDIN, find_domain, read_source
+from goalward.heuristics.table import HEURISTICS
+from goalward.report.diagnostics import print_diagnostics
+from goalward.report.json_output import json_text, result_fields
 from goalward.report.progress import Progress
 
 time_limit_option = click.option(
@@ -26,6 +31,14 @@ memory_limit_option = click.option(
     metavar="MiB",
     help="Stop at this much memory. Default: nearly all that is free.",
 )
+table_option = click.option(
+    "--h-table", type=FILE, metavar="FILE", help="A heuristic as CSV rows, such as: (at a),4"
+)
+
+
+def heuristic_option(help_text: str) -> Callable[[Any], Any]:
+    names = click.Choice(list(HEURISTICS), case_sensitive=False)
+    return click.option("--heuristic", type=names, metavar="NAME", help=help_text)
 
 
 def start_run(time_limit: float | None, memory_limit: float | None) -> Run:
@@ -81,6 +94,38 @@ def finish_run(run: Run, work: Callable[[], None], report: Callable[[Result], in
     if isinstance(ending, KeyboardInterrupt) and result.status == "incomplete":
         return exit_codes.TERMINATED if isinstance(ending, Terminated) else exit_codes.INTERRUPTED
     return exit_codes.BY_STATUS[result.status]
+
+
+def answer(
+    files: tuple[str, ...],
+    time_limit: float | None,
+    memory_limit: float | None,
+    find: Callable[[Run, Problem], Any],
+    keys: Iterable[str],
+    show: Callable[[Any], None] | None,
+) -> NoReturn:
+    """Answer a question about a task with a tuple of these keys. Without `show`, as JSON."""
+    domain, problem = task_files(files, most=2)
+    run = start_run(time_limit, memory_limit)
+    found = None
+
+    def work() -> None:
+        nonlocal found
+        found = find(run, read_files(run, domain, problem))
+
+    def report(result: Result) -> int | None:
+        status = "ok" if found and result.status != "unsolvable" else result.status
+        if show:
+            print_diagnostics(result.diagnostics)
+            if found:
+                show(found)
+        else:
+            fields = {"status": status} | (found._asdict() if found else dict.fromkeys(keys))
+            shared = result_fields(result)
+            click.echo(json_text(fields | {key: shared[key] for key in ("seconds", "diagnostics")}))
+        return exit_codes.SUCCESS if status == "ok" else None
+
+    sys.exit(finish_run(run, work, report))
 
 
 def _progress(run: Run) -> AbstractContextManager[Progress | None]:

@@ -7,25 +7,28 @@ from typing import Any
 
 import click
 
-from goalward.api.options import OptionError, search_options
+from goalward.api.options import OptionError, request
 from goalward.api.result import Result
 from goalward.api.run import Run
 from goalward.cli import exit_codes
 from goalward.cli.outcome import FILE, json_option
 from goalward.cli.running import (
     finish_run,
+    heuristic_option,
     memory_limit_option,
     read_files,
     start_run,
+    table_option,
     task_files,
     time_limit_option,
 )
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.heuristics.table import HEURISTICS
-from goalward.report.diagnostics import print_diagnostics
+from goalward.report.diagnostics import colour_choice, print_diagnostics
 from goalward.report.json_output import json_text, result_fields
 from goalward.report.plan_file import PlanFile
 from goalward.report.plan_text import plan_text
+from goalward.search.options import TRACE_LIMIT
 from goalward.search.table import ENGINES
 
 
@@ -52,18 +55,29 @@ class SolveCommand(click.Command):
     metavar="ENGINE",
     help="Run this textbook algorithm, and nothing more.",
 )
-@click.option(
-    "--heuristic",
-    type=click.Choice(list(HEURISTICS), case_sensitive=False),
-    metavar="NAME",
-    help="Guide the engine with this. With no --search: greedy, or astar if --optimal.",
-)
+@heuristic_option("Guide the engine with this. With no --search: greedy, or astar if --optimal.")
+@table_option
 @click.option("--weight", type=float, metavar="W", help="The weight of h in wastar. Default: 2.")
 @click.option("--tree", is_flag=True, help="Do not detect duplicate states.")
 @click.option(
     "--no-reopen", "reopen", flag_value=False, default=True, help="Close a state for good."
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="For random choices. Default: 0.")
+@click.option("--trace", is_flag=True, help="Print each step of a textbook engine.")
+@click.option(
+    "--graph", type=FILE, metavar="FILE", help="Draw the searched space: .html, .dot or .mmd."
+)
+@click.option(
+    "--trace-limit",
+    type=int,
+    metavar="N",
+    help=f"The steps that --trace and --graph show. Default: {TRACE_LIMIT}.",
+)
+@click.option(
+    "--towers",
+    metavar="ON[,HELD]",
+    help="Draw states as towers of blocks, by these predicates. For example: on,holding.",
+)
 @time_limit_option
 @memory_limit_option
 @json_option
@@ -90,7 +104,7 @@ def command(
     """
     domain, problem = task_files(files, most=3)
     try:
-        options = search_options(**choices)
+        options, explanations = request(**choices)
     except OptionError as error:
         raise click.UsageError(str(error)) from None
     plan_file = _plan_file(files[2]) if len(files) == 3 else None
@@ -103,14 +117,19 @@ def command(
 
     def work() -> None:
         model = read_files(run, domain, problem)
-        run.search(model, run.ground(model), options, keep_safe)
+        run.search(model, run.ground(model), options, keep_safe, explanations)
 
     def report(result: Result) -> int | None:
-        failure = _save(plan_file, run, result) if plan_file else None
-        if failure:
-            result.diagnostics.append(failure)
+        failures = _save(plan_file, run, result) if plan_file else []
+        if explanations:
+            result = explanations.add_to(result)
+            try:
+                explanations.write_graph()
+            except OSError as error:
+                failures.append(_unwritable(explanations.graph, error))
+        result.diagnostics.extend(failures)
         _show(run, result, as_json)
-        return exit_codes.CANNOT_WRITE if failure else None
+        return exit_codes.CANNOT_WRITE if failures else None
 
     sys.exit(finish_run(run, work, report))
 
@@ -135,7 +154,7 @@ def _text(run: Run, result: Result) -> str:
     return plan_text(result, unit_cost)
 
 
-def _save(plan_file: PlanFile, run: Run, result: Result) -> Diagnostic | None:
+def _save(plan_file: PlanFile, run: Run, result: Result) -> list[Diagnostic]:
     try:
         try:
             if result.solved:
@@ -144,19 +163,30 @@ def _save(plan_file: PlanFile, run: Run, result: Result) -> Diagnostic | None:
             if result.status not in ("error", "unsupported"):
                 plan_file.remove_older()
     except OSError as error:
-        reason = (error.strerror or str(error)).lower()
-        return Diagnostic("error", f"cannot write this file: {reason}", plan_file.path)
-    return None
+        return [_unwritable(plan_file.path, error)]
+    return []
+
+
+def _unwritable(path: str | None, error: OSError) -> Diagnostic:
+    reason = (error.strerror or str(error)).lower()
+    return Diagnostic("error", f"cannot write this file: {reason}", path)
 
 
 def _show(run: Run, result: Result, as_json: bool) -> None:
     if as_json:
         click.echo(json_text(result_fields(result)))
         return
+    is_terminal = bool(sys.stdout and sys.stdout.isatty())
+    if result.trace and result.trace.steps:
+        from goalward.report.trace_text import trace_lines
+
+        margin = "" if is_terminal else "; "
+        lines = (f"{margin}{line}\n" for line in trace_lines(result.trace))
+        click.echo("".join(lines), nl=is_terminal, color=colour_choice())
     print_diagnostics(result.diagnostics)
     if result.status in ("error", "unsupported"):
         return
-    if sys.stdout and sys.stdout.isatty():
+    if is_terminal:
         from goalward.report.terminal import print_result
 
         print_result(result)

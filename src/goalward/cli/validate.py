@@ -6,9 +6,9 @@ import click
 
 from goalward.cli.outcome import FILE, Outcome, finish, json_option, refuse_shared_stdin
 from goalward.explain.validator import validate_plan
+from goalward.frontend.printing import printable
 from goalward.frontend.reader import read_task
 from goalward.frontend.source import STDIN, read_source
-from goalward.report.diagnostics import printable
 
 NO_VERDICT: dict[str, object] = {
     "valid": None,

@@ -116,7 +116,7 @@ class Possibility:
         open_literals = [
             Literal(atom.predicate, ground(atom, binding), True)
             for atom in atoms
-            if not self._rows(atom, binding)
+            if not self.rows(atom, binding)
         ]
         return [literal for literal in open_literals if self.is_static(literal)]
 
@@ -124,9 +124,9 @@ class Possibility:
         """Values for all the variables; first, those under which many of the atoms may hold."""
         unbound = {name: kinds for name, kinds in types.items() if name not in binding}
         atoms = [atom for atom in atoms if not unbound.keys().isdisjoint(atom.args)]
-        atoms.sort(key=lambda a: (a.predicate in self._changing, len(self._rows(a, binding))))
+        atoms.sort(key=lambda a: (a.predicate in self._changing, len(self.rows(a, binding))))
         for place, atom in enumerate(atoms):
-            for row in self._rows(atom, binding):
+            for row in self.rows(atom, binding):
                 if (extended := self.unify(atom.args, row, types, binding)) is not None:
                     yield from self.bindings(atoms[place + 1 :], types, extended)
         yield from self._completions(unbound, binding)
@@ -135,7 +135,7 @@ class Possibility:
         for values in product(*map(self._of, types.values())):
             yield {**binding, **dict(zip(types, values, strict=True))}
 
-    def _rows(self, atom: Atom, binding: Binding) -> list[Arguments]:
+    def rows(self, atom: Atom, binding: Binding) -> list[Arguments]:
         """Those that may be true and agree with the atom's known arguments, in a fixed order."""
         self.spend()
         args = ground(atom, binding)

@@ -57,7 +57,7 @@ def explain_unreachable(
         if next(work, None) is None:
             raise _OutOfWork
 
-    possible = Possibility(problem, *_extremes(problem, task, derivable), spend)
+    possible = Possibility(problem, *extremes(problem, task, derivable), spend)
     with suppress(_OutOfWork):
         for part in parts:
             if lacks := possible.lacks(part, {}):
@@ -67,7 +67,7 @@ def explain_unreachable(
     return Diagnostic("error", f"no plan exists: the goal{named} can never hold")
 
 
-def _extremes(problem: Problem, task: Task, derivable: Rows) -> tuple[Rows, Rows]:
+def extremes(problem: Problem, task: Task, derivable: Rows) -> tuple[Rows, Rows]:
     """The atoms that may ever be true, and those that always are."""
     true: dict[str, set[Arguments]] = defaultdict(set)
     always: dict[str, set[Arguments]] = defaultdict(set)

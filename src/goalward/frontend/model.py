@@ -15,6 +15,10 @@ Number = int | Fraction
 Arguments = tuple[str, ...]
 
 
+def exact(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else Fraction(number)
+
+
 class Position(NamedTuple):
     file: str
     line: int

@@ -26,6 +26,19 @@ def show_number(number: Number) -> str:
     return f"{Context(prec=3 * MAX_DIGITS).divide(number.numerator, number.denominator):f}"
 
 
+def show_value(value: Number | float) -> str:
+    """The only float is the infinite value of a dead end."""
+    return "inf" if isinstance(value, float) else show_number(value)
+
+
+def printable(text: str) -> str:
+    """A file's control characters must not reach the terminal."""
+    return "".join(
+        char if char.isprintable() or char == "\n" else " " if char.isspace() else "\ufffd"
+        for char in text
+    )
+
+
 def show_condition(condition: Condition, binding: Mapping[str, str]) -> str:
     """The condition, with the values of `binding` in place of its free variables."""
     if isinstance(condition, Atom):

@@ -8,6 +8,7 @@ from unicodedata import east_asian_width
 import click
 
 from goalward.frontend.diagnostics import Diagnostic
+from goalward.frontend.printing import printable
 
 COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 # Generated files can have lines of megabytes: show only what is near the caret.
@@ -57,11 +58,3 @@ def format_diagnostic(diagnostic: Diagnostic) -> str:
     indent = " " * sum(1 + (east_asian_width(char) in "WF") for char in before)
     caret = click.style("^", fg=colour, bold=True)
     return f"{text}\n{line:>5} | {before}{after}\n{' ' * len(f'{line:>5}')} | {indent}{caret}"
-
-
-def printable(text: str) -> str:
-    """A file's control characters must not reach the terminal."""
-    return "".join(
-        char if char.isprintable() or char == "\n" else " " if char.isspace() else "\ufffd"
-        for char in text
-    )

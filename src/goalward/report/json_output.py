@@ -11,17 +11,25 @@ from goalward.report.diagnostics import diagnostic_json
 
 
 def result_fields(result: Result) -> dict[str, object]:
-    return result._asdict() | {
-        "initial_h": "inf" if result.initial_h == math.inf else result.initial_h,
-        "seconds": result.seconds._asdict(),
-        "diagnostics": [diagnostic_json(diagnostic) for diagnostic in result.diagnostics],
-    }
+    fields = result._asdict()
+    del fields["trace"], fields["towers"]
+    fields["diagnostics"] = [diagnostic_json(diagnostic) for diagnostic in result.diagnostics]
+    if result.trace:
+        fields |= {"trace": result.trace.steps, "trace_is_cut": result.trace.is_cut}
+    if result.towers:
+        fields["towers"] = result.towers
+    return fields
 
 
-def json_text(fields: Mapping[str, object]) -> str:
+def json_text(value: object) -> str:
     """Fractions are written digit for digit, since a float would round a long cost."""
-    members = (
-        f'"{key}": {show_number(value) if isinstance(value, Fraction) else json.dumps(value)}'
-        for key, value in fields.items()
-    )
-    return f"{{{', '.join(members)}}}"
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        members = (f"{json.dumps(key)}: {json_text(item)}" for key, item in value.items())
+        return f"{{{', '.join(members)}}}"
+    if isinstance(value, list | tuple) and value and not isinstance(value[0], str):
+        return f"[{', '.join(map(json_text, value))}]"
+    if isinstance(value, Fraction):
+        return show_number(value)
+    return json.dumps("inf" if value == math.inf else value)

@@ -1,13 +1,7 @@
 """A result as a plan file that VAL accepts: comments, the steps, and last the cost."""
 
 from goalward.api.result import Result
-from goalward.frontend.model import Number
-from goalward.frontend.printing import show_number
-
-
-def show_value(value: Number | float) -> str:
-    """The only float is the infinite value of a dead end."""
-    return "inf" if isinstance(value, float) else show_number(value)
+from goalward.frontend.printing import printable, show_number, show_value
 
 
 def plan_text(result: Result, unit_cost: bool) -> str:
@@ -27,7 +21,10 @@ def plan_text(result: Result, unit_cost: bool) -> str:
         "peak memory": f"{result.peak_memory_mb:.0f} MiB",
         "lower bound": None if result.lower_bound is None else show_number(result.lower_bound),
     }
-    lines = [f"; {name}: {value}" for name, value in statistics.items() if value is not None]
+    lines = []
+    for caption, picture in zip(["s0", *(result.plan or ())], result.towers or (), strict=False):
+        lines += [f"; {line}" for line in printable(f"{caption}\n{picture}").split("\n")] + [";"]
+    lines += [f"; {name}: {value}" for name, value in statistics.items() if value is not None]
     if result.plan is not None and result.cost is not None:
         cost = show_number(result.cost)
         lines += [

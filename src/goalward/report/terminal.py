@@ -1,6 +1,7 @@
 """A result for a person at a terminal: the numbered plan, the verdict and the counts."""
 
 from collections.abc import Iterator
+from textwrap import indent
 
 from rich.console import Console
 from rich.table import Table
@@ -8,9 +9,7 @@ from rich.text import Text
 
 from goalward.api.result import Result
 from goalward.frontend.document import counted
-from goalward.frontend.printing import show_number
-from goalward.report.diagnostics import printable
-from goalward.report.plan_text import show_value
+from goalward.frontend.printing import printable, show_number, show_value
 
 NO_PLAN = {
     "unsolvable": ("Unsolvable", "red"),
@@ -23,7 +22,9 @@ MOST_STYLED_STEPS = 2000  # styling costs more than finding a long plan
 
 def print_result(result: Result, console: Console | None = None) -> None:
     console = console or Console(highlight=False)
-    if result.plan:
+    if result.towers and result.plan is not None:
+        _print_towers(result.plan, result.towers, console)
+    elif result.plan:
         _print_steps(result.plan, console)
         console.print()
     console.print(_verdict(result))
@@ -35,6 +36,20 @@ def print_result(result: Result, console: Console | None = None) -> None:
     console.print(table)
 
 
+def _print_towers(steps: list[str], pictures: list[str], console: Console) -> None:
+    for number, picture in enumerate(pictures):
+        if number:
+            console.print(_step(f"{number}. ", printable(steps[number - 1])), soft_wrap=True)
+        console.print(Text(indent(printable(picture), "   ") + "\n"), soft_wrap=True)
+    for number in range(len(pictures), len(steps) + 1):
+        console.file.write(f"{number}. {printable(steps[number - 1])}\n")
+
+
+def _step(number: str, step: str) -> Text:
+    name, space, rest = step[1:-1].partition(" ")
+    return Text.assemble((number, "dim"), "(", (name, "bold cyan"), space, rest, ")")
+
+
 def _print_steps(steps: list[str], console: Console) -> None:
     """Long lines are left to the terminal to wrap, so that a step can be copied whole."""
     width = len(str(len(steps))) + 1
@@ -43,9 +58,7 @@ def _print_steps(steps: list[str], console: Console) -> None:
         console.file.writelines(f"{number}{step}\n" for number, step in rows)
         return
     for number, step in rows:
-        name, space, rest = step[1:-1].partition(" ")
-        line = Text.assemble((number, "dim"), "(", (name, "bold cyan"), space, rest, ")")
-        console.print(line, soft_wrap=True)
+        console.print(_step(number, step), soft_wrap=True)
 
 
 def _verdict(result: Result) -> Text:

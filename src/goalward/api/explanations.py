@@ -1,0 +1,156 @@
+"""What a caller can ask to see besides the plan: a trace, a graph and towers."""
+
+import errno
+import math
+import os
+from collections.abc import Iterable
+from os import PathLike
+
+from goalward.api.options import OptionError, heuristic_of
+from goalward.api.result import Result
+from goalward.api.states import Space, State
+from goalward.core.task import Task
+from goalward.explain.diagrams import FORMATS, MARK
+from goalward.explain.drawing import drawing_of
+from goalward.explain.recorder import Recorder
+from goalward.explain.towers import Towers
+from goalward.explain.trace import Trace
+from goalward.frontend.diagnostics import Diagnostic
+from goalward.frontend.document import counted, suggestion
+from goalward.frontend.model import Problem
+from goalward.frontend.printing import show_number
+from goalward.search.options import TRACE_LIMIT, SearchOptions
+
+MOST_ARCS = 400  # unless the limit is set. Mermaid refuses over 500, and layouts grow slow
+MOST_PICTURES = 200
+
+
+class Explanations:
+    """`prepare` it before the search. Afterwards, `add_to` the result and `write_graph`."""
+
+    def __init__(
+        self,
+        trace: bool,
+        trace_limit: int | None,
+        graph: str | PathLike[str] | None,
+        towers: str | None,
+        picks_engine: bool,
+    ) -> None:
+        if trace_limit is not None and not (trace or graph is not None):
+            raise OptionError("the trace limit is for a trace or a graph: ask for one as well")
+        if trace_limit is not None and not (isinstance(trace_limit, int) and trace_limit > 0):
+            raise OptionError("the trace limit must be a whole number above 0")
+        self.graph = None if graph is None else os.fspath(graph)
+        if self.graph is not None:
+            if _suffix(self.graph) not in FORMATS:
+                raise OptionError(f"the graph's file name must end in {', '.join(FORMATS)}")
+            try:
+                _check_target(self.graph)
+            except OSError as error:
+                message = f"will not write the graph to {self.graph!r}: {error.strerror}"
+                raise OptionError(message) from None
+        self._wants_trace, self._limit, self._picks_engine = trace, trace_limit, picks_engine
+        self._predicates = [] if towers is None else towers.lower().replace(",", " ").split()
+        if towers is not None and len(self._predicates) not in (1, 2):
+            raise OptionError("towers takes one predicate or two, as in on,holding")
+        self._notes: list[str] = []
+        self._recorder: Recorder | None = None
+        self._towers: Towers | None = None
+        self._graph_text: str | None = None
+
+    def prepare(self, problem: Problem, task: Task, options: SearchOptions) -> SearchOptions:
+        if self._predicates:
+            on, held = self._predicates[0], next(iter(self._predicates[1:]), None)
+            _check_predicates(problem, on, held)
+            self._space = Space(problem, task)
+            self._towers = Towers(on, held, self._space.known)
+        if not (self._wants_trace or self.graph):
+            return options
+        weight = f" (weight {show_number(options.weight)})" if options.search == "wastar" else ""
+        heuristic = heuristic_of(options)
+        self._title = f"{options.search}{weight}{f' with {heuristic}' if heuristic else ''}"
+        if self._picks_engine:
+            self._notes.append(f"only a textbook engine can be followed, so this is {self._title}")
+        self._recorder = Recorder(options, self._limit or TRACE_LIMIT)
+        return options._replace(observer=self._recorder)
+
+    def add_to(self, result: Result) -> Result:
+        notes = list(self._notes)
+        if self._towers and result.plan is not None:
+            result = result._replace(towers=self._pictures(self._towers, result.plan, notes))
+        if self._recorder:
+            trace = self._recorder.trace(self._title)
+            if self._wants_trace:
+                result = result._replace(trace=trace)
+                if trace.is_cut:
+                    notes.append(_cut("trace", len(trace.steps)))
+            if self.graph:
+                self._draw(self.graph, trace, result.plan, notes)
+        added = [Diagnostic("note", note) for note in notes]
+        return result._replace(diagnostics=added + result.diagnostics)
+
+    def write_graph(self) -> None:
+        """Raises OSError. Nothing is written if the run ended before its search."""
+        if self.graph and self._graph_text:
+            _check_target(self.graph)
+            with open(self.graph, "w", encoding="utf-8") as file:
+                file.write(self._graph_text)
+
+    def _pictures(self, towers: Towers, plan: list[str], notes: list[str]) -> list[str]:
+        states = [State(self._space, self._space.stepper.initial())]
+        for action in plan[:MOST_PICTURES]:
+            states.append(states[-1].apply(action))
+        if len(plan) > MOST_PICTURES:
+            notes.append(f"towers are drawn for the first {MOST_PICTURES} steps only")
+        return [towers.draw(state.facts) for state in states]
+
+    def _draw(self, path: str, trace: Trace, plan: list[str] | None, notes: list[str]) -> None:
+        def picture(facts: Iterable[str]) -> str:
+            assert self._towers
+            return self._towers.draw(self._space.constant.union(facts))
+
+        drawing = drawing_of(
+            trace,
+            None if plan is None else len(plan),
+            math.inf if self._limit else MOST_ARCS,
+            picture if self._towers else None,
+        )
+        if drawing.is_cut:
+            notes.append(_cut("graph", len(drawing.steps)))
+        self._graph_text = FORMATS[_suffix(path)](drawing)
+
+
+def _cut(what: str, n_steps: int) -> str:
+    return f"the {what} stops after {counted(n_steps, 'step')}; raise the trace limit to see more"
+
+
+def _suffix(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def _check_target(path: str) -> None:
+    """Only an earlier graph is replaced."""
+    if os.path.isdir(path):
+        raise OSError(errno.EISDIR, "it is a folder")
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise OSError(errno.ENOENT, "its folder does not exist")
+    if os.path.isfile(path):
+        with open(path, "rb") as file:
+            first = file.readline(200)
+        if first and MARK.encode() not in first:
+            raise OSError(errno.EEXIST, "it holds something other than an earlier graph")
+
+
+def _check_predicates(problem: Problem, on: str, held: str | None) -> None:
+    predicates = problem.domain.predicates
+    for name in filter(None, (on, held)):
+        if name not in predicates:
+            raise OptionError(
+                f"towers: there is no predicate '{name}'{suggestion(name, predicates)}"
+            )
+        if name in problem.domain.strata:
+            raise OptionError(f"towers: '{name}' is derived; name a predicate that actions change")
+    if len(predicates[on]) != 2:
+        raise OptionError(f"towers: '{on}' must take two arguments, a block and what it is on")
+    if held and not predicates[held]:
+        raise OptionError(f"towers: '{held}' must take the block as its last argument")

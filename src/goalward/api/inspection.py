@@ -1,0 +1,129 @@
+"""`audit` and `relax`: questions about a task's heuristics, rather than for its plan."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from os import PathLike
+from typing import Any, NamedTuple, TypeVar
+
+from goalward.api.options import OptionError, chosen_heuristic, search_options
+from goalward.api.run import Run
+from goalward.api.states import Space, State
+from goalward.core.task import Task
+from goalward.core.transitions import Transitions
+from goalward.explain.audit import Audit, audit
+from goalward.explain.probes import initial_estimate
+from goalward.explain.relaxed_plan import Change, relaxed_steps
+from goalward.explain.wording import atoms_of, in_units
+from goalward.frontend.model import Number, Problem
+from goalward.heuristics.table import heuristic_class
+
+MOST_STATES = 200_000
+ESTIMATES = ("hmax", "lmcut", "hplus", "hff", "hadd")
+WORK = 1_000_000_000  # for each value, at an effort of 1
+
+T = TypeVar("T")
+
+
+class TooManyStatesError(Exception):
+    """More states are reachable than the audit was allowed."""
+
+
+class _OutOfWork(Exception):
+    pass
+
+
+class Relaxed(NamedTuple):
+    """The fields of `plan relax --json`. What would have taken too long is None."""
+
+    values: dict[str, Number | float | None]  # for s0, by heuristic; "hstar" is the true cost
+    initial_state: tuple[str, ...]
+    relaxed_plan: list[Change] | None
+    relaxed_plan_is_optimal: bool
+    plan: list[Change] | None
+
+
+def auditor(
+    heuristic: Any, h_table: str | PathLike[str] | None, max_states: int | None
+) -> Callable[[Run, Problem], Audit]:
+    """Checks the options now. The function that it gives grounds a problem and audits it."""
+    chosen = search_options(heuristic=chosen_heuristic(heuristic, h_table) or "hff").heuristic
+    limit = MOST_STATES if max_states is None else max_states
+    if not (isinstance(limit, int) and 0 < limit < 2**31):
+        raise OptionError(f"the number of states must be from 1 to {2**31 - 1:,}")
+
+    def work(run: Run, problem: Problem) -> Audit:
+        task = run.ground(problem)
+        run.enter("search")
+        make: Any = heuristic_class(chosen) if isinstance(chosen, str) else chosen
+        if not isinstance(chosen, str):
+            make.prepare(problem, task)
+        found = audit(make(Transitions(task, run.budget)), str(chosen), limit)
+        if found is None:
+            raise TooManyStatesError(
+                f"more than {limit:,} states are reachable, and an audit needs them all; "
+                "use a smaller problem, or allow more states"
+            )
+        return found
+
+    return work
+
+
+def relax(run: Run, problem: Problem, task: Task, effort: float) -> Relaxed:
+    if not effort > 0:
+        raise OptionError("the effort must be above 0")
+    run.enter("search")
+    transitions = Transitions(task, run.budget)
+    space = Space(problem, task)
+    start = space.stepper.facts(space.stepper.initial())
+    values: dict[str, Number | float | None] = {}
+    actions = {}
+
+    def estimate(name: str) -> tuple[int, list[int]]:
+        return initial_estimate(heuristic_class(name)(transitions))
+
+    for name in ESTIMATES:
+        found = _within(run, effort * WORK, partial(estimate, name))
+        values[name] = found and in_units(task, found[0])
+        if found and values[name] != math.inf:
+            actions[name] = found[1]
+    chosen = actions.get("hplus", actions.get("hff"))
+    steps = None if chosen is None else relaxed_steps(task, start, chosen)
+    is_optimal = steps is not None and sum(step.cost for step in steps) == values["hplus"]
+
+    def solve() -> bool:
+        run.search(problem, task, search_options(optimal=True))
+        return True
+
+    best = run.best if _within(run, effort * WORK, solve) else None
+    values["hstar"] = math.inf if run.status == "unsolvable" else best and run.result().cost
+    plan = _changes(State(space, space.stepper.initial()), best.steps) if best else None
+    return Relaxed(values, atoms_of(task, start), steps, is_optimal, plan)
+
+
+def _within(run: Run, work: float, compute: Callable[[], T]) -> T | None:
+    stop = run.budget.work + work
+
+    def check() -> None:
+        if run.budget.work > stop:
+            raise _OutOfWork
+
+    run.listeners.append(check)
+    try:
+        found = compute()
+        check()  # listeners are called by the clock, and the answer must not depend on that
+        return found
+    except _OutOfWork:
+        return None
+    finally:
+        run.listeners.remove(check)
+
+
+def _changes(state: State, plan: list[str]) -> list[Change]:
+    changes = []
+    for action in plan:
+        _, cost, after = next(step for step in state.successors() if step.action == action)
+        adds, deletes = after.facts - state.facts, state.facts - after.facts
+        changes.append(Change(action, cost, sorted(adds), sorted(deletes)))
+        state = after
+    return changes

@@ -1,0 +1,111 @@
+"""Reads a heuristic's table: CSV rows of `facts,value`."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from goalward.frontend.diagnostics import Diagnostic, InputError
+from goalward.frontend.document import suggestion
+from goalward.frontend.model import Problem
+from goalward.frontend.printing import show_call
+from goalward.frontend.source import Source
+
+DECIMAL = r"(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:e[+-]?[0-9]{1,2})?"
+NUMBER = rf"[+-]?(?:{DECIMAL}|inf|infinity|∞)"
+LITERAL = re.compile(r"[\s,]*(?:\(\s*not\s*\(([^()]*)\)\s*\)|\(([^()]*)\))[\s,]*")
+EXAMPLE = "a row looks like (at a),4"
+
+
+class TableRow(NamedTuple):
+    literals: list[tuple[str, bool]]  # an atom, and whether it must hold
+    value: Fraction | float  # the only float is inf
+    line: int
+
+
+def read_table(source: Source, problem: Problem) -> list[TableRow]:
+    """Raises InputError. Rows above the first with a fact or a number are its header."""
+    rows: list[TableRow] = []
+    members = {kind: set(names) for kind, names in problem.members.items()}
+    for line, cells in _records(source):
+        if not rows and _is_header(cells):
+            continue
+        try:
+            if len(cells) != 2:
+                hint = "; write decimals with a point" if len(cells) > 2 else ""
+                raise ValueError(f"expected 2 cells, but found {len(cells)}; {EXAMPLE}{hint}")
+            literals = list(_literals(cells[0].lower(), problem, members))
+            rows.append(TableRow(literals, _value(cells[1]), line))
+        except ValueError as error:
+            raise InputError(Diagnostic("error", str(error), source.name, line)) from None
+    if not rows:
+        raise InputError(Diagnostic("error", f"the table has no rows; {EXAMPLE}", source.name))
+    return rows
+
+
+def check_atom(problem: Problem, name: str, args: list[str]) -> None:
+    """Raises ValueError for what is no fact of the task."""
+    predicates = problem.domain.predicates
+    if name not in predicates:
+        raise ValueError(f"there is no predicate '{name}'{suggestion(name, predicates)}")
+    if len(args) != len(predicates[name]):
+        form = show_call(name, (parameter.name for parameter in predicates[name]))
+        raise ValueError(f"{show_call(name, args)} does not have the form {form}")
+    for arg in args:
+        if arg not in problem.objects:
+            raise ValueError(f"there is no object '{arg}'{suggestion(arg, problem.objects)}")
+
+
+def _records(source: Source) -> Iterator[tuple[int, list[str]]]:
+    text = source.text.removeprefix("\ufeff")
+    if "\0" in text:
+        raise InputError(Diagnostic("error", "this is not UTF-8 text; save it so", source.name))
+    # Spreadsheets separate cells by whichever of these their language prefers.
+    separator = re.search(r'\)[ "]*([,;\t])[ "]*[-+.\di∞]', text, re.IGNORECASE)
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=separator[1] if separator else ",",
+        skipinitialspace=True,
+    )
+    try:
+        for record in reader:
+            cells = [cell.strip() for cell in record if cell.strip()]
+            if cells and not cells[0].startswith(("#", ";")):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(Diagnostic("error", str(error), source.name, reader.line_num)) from None
+
+
+def _is_header(cells: list[str]) -> bool:
+    return not any(cell[0] == "(" or re.fullmatch(NUMBER, cell.lower()) for cell in cells)
+
+
+def _literals(
+    text: str, problem: Problem, members: dict[str, set[str]]
+) -> Iterator[tuple[str, bool]]:
+    place = 0
+    while place < len(text):
+        found = LITERAL.match(text, place)
+        if not found or not (words := (found[1] or found[2] or "").split()):
+            raise ValueError(f"expected a fact in parentheses, not '{text[place:]}'; {EXAMPLE}")
+        name, *args = words
+        check_atom(problem, name, args)
+        for arg, (_, types) in zip(args, problem.domain.predicates[name], strict=True):
+            if not any(arg in members.get(kind, ()) for kind in types):
+                raise ValueError(f"in {show_call(name, args)}, '{arg}' is no {' or '.join(types)}")
+        yield show_call(name, args), found[1] is None
+        place = found.end()
+
+
+def _value(text: str) -> Fraction | float:
+    number = text.lower().replace("\u2212", "-")
+    if not re.fullmatch(NUMBER, number):
+        raise ValueError(f"expected a number such as 4, 2.5 or inf, not '{text}'")
+    is_infinite = number.endswith(("inf", "infinity", "∞"))
+    value = (-math.inf if number[0] == "-" else math.inf) if is_infinite else Fraction(number)
+    if value < 0:
+        raise ValueError(f"the value {text} is negative")
+    return value

@@ -1,0 +1,61 @@
+"""A search's steps as data. Values are exact and in the task's own units; a dead end's is inf."""
+
+from typing import Literal, NamedTuple
+
+from goalward.frontend.model import Number
+
+Value = Number | float | None
+Outcome = Literal["expanded", "goal", "dead end", "put back"]
+Fate = Literal[
+    "new", "improved", "reopened", "discarded", "dead end", "on path", "moved up", "better", "goal"
+]
+# After these, the successor is reached by way of the node that was taken.
+ADOPTED = ("new", "improved", "reopened", "moved up", "better", "goal")
+
+
+class Entry(NamedTuple):
+    """A node of the frontier."""
+
+    node: int
+    g: Number
+    h: Value
+    f: Value
+    h_is_bound: bool  # the heuristic has yet to be computed in full, and h may rise
+
+
+class Successor(NamedTuple):
+    action: str
+    node: int
+    state: tuple[str, ...]
+    g: Number  # by way of this action
+    h: Value
+    f: Value
+    h_is_bound: bool
+    fate: Fate
+    earlier_g: Number | None  # of the node, if it was known
+
+
+class TraceStep(NamedTuple):
+    """The frontier and the closed set are as the step leaves them, and may be cut short."""
+
+    node: int
+    state: tuple[str, ...]
+    g: Number
+    h: Value
+    f: Value
+    h_is_bound: bool
+    outcome: Outcome
+    restart: bool  # hill-climbing has failed, and greedy search begins here
+    successors: list[Successor]
+    frontier: list[Entry]
+    frontier_size: int
+    closed: list[int]
+    closed_size: int
+
+
+class Trace(NamedTuple):
+    title: str
+    steps: list[TraceStep]
+    is_cut: bool
+    states: list[tuple[str, ...]]  # by node: its facts that can change
+    plan: list[tuple[int, str, int]]  # as (node, action, node), as far as the steps show it

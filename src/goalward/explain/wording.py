@@ -1,0 +1,26 @@
+"""A ground task's facts and costs, in the user's terms."""
+
+import math
+from collections.abc import Iterable
+
+from goalward.core.task import Task
+from goalward.frontend.model import Number, exact
+from goalward.frontend.printing import show_call
+from goalward.search.engine import DEAD_END
+
+
+def atom_of(task: Task, fact: int) -> str | None:
+    """None for the facts that grounding makes up: negations and compound conditions."""
+    literal = task.names.literal(task.fact_label[fact])
+    return show_call(*literal[:2]) if literal and literal[2] else None
+
+
+def atoms_of(task: Task, facts: Iterable[int]) -> tuple[str, ...]:
+    """A state, without what is derived."""
+    basic = (atom_of(task, fact) for fact in facts if fact < task.n_basic)
+    return tuple(sorted(filter(None, basic)))
+
+
+def in_units(task: Task, cost: int) -> Number | float:
+    """The only float is the infinite value of a dead end."""
+    return math.inf if cost == DEAD_END else exact(cost * task.cost_unit)

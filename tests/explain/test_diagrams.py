@@ -1,0 +1,117 @@
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+from itertools import pairwise
+from xml.etree import ElementTree
+
+import pytest
+from command_support import DOMAINS, SUSSMAN, plan, write_task
+
+import goalward
+
+GRAPHS = DOMAINS / "graph"
+REOPENING = GRAPHS / "inconsistent.pddl", "--search=astar", "--h-table", GRAPHS / "inconsistent.csv"
+ODD = ["</script><i>", "a|b", "&amp\\n", "*_x_*`$$"]
+# Presses keys and buttons, and notes what the page then shows.
+DRIVER = """<script>
+const shown = [], texts = (query) => [...document.querySelectorAll(query)].map(e => e.textContent);
+for (const move of ["first", "forward", "ArrowRight", "forward", "back", "End"]) {
+  if (document.getElementById(move)) document.getElementById(move).click();
+  else document.dispatchEvent(new KeyboardEvent("keydown", { key: move }));
+  shown.push({
+    current: texts(".node.current .name"), frontier: texts("#frontier td:first-child"),
+    visible: texts(".node:not(.unseen) .name"), plan: texts(".arc.plan"), markup: texts("i"),
+  });
+}
+document.body.textContent = JSON.stringify(shown);
+</script>"""
+
+
+@pytest.fixture
+def odd_task(tmp_path):
+    arcs = [f"(arc {a} {b}) (= (length {a} {b}) 1)" for a, b in pairwise(ODD)]
+    return write_task(
+        tmp_path,
+        (GRAPHS / "domain.pddl").read_text(),
+        f"(define (problem p) (:domain graph) (:objects {' '.join(ODD)}) (:init (at {ODD[0]})"
+        f"{' '.join(arcs)}) (:goal (at {ODD[-1]})) (:metric minimize (total-cost)))",
+    )
+
+
+def browse(page):
+    browser = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not browser:
+        pytest.skip("Chromium is not on PATH")
+    page.write_text(page.read_text().replace("</body>", f"{DRIVER}</body>"))
+    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    as_root = ["--no-sandbox"] * (os.geteuid() == 0)
+    profile = f"--user-data-dir={page.parent / 'profile'}"
+    ran = subprocess.run(
+        [browser, "--headless", *offline, *as_root, profile, "--dump-dom", page.as_uri()],
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    return json.loads(html.unescape(re.search(r"<body>(.*)</body>", ran.stdout, re.DOTALL)[1]))
+
+
+def test_the_page_steps_forward_and_back(tmp_path):
+    plan(*REOPENING, "--graph", tmp_path / "g.html")
+    shown = browse(tmp_path / "g.html")
+    assert [each["current"] for each in shown] == [[f"(at {node})"] for node in "sbcacg"]
+    assert shown[0]["frontier"] == ["(at b)", "(at a)"]
+    assert shown[0]["visible"] == ["(at s)", "(at a)", "(at b)"]
+    assert shown[2] == shown[4]
+    assert shown[4]["plan"] == []
+    assert sorted(shown[5]["plan"]) == ["(go a c)", "(go c g)", "(go s a)"]
+
+
+def test_names_stay_text_in_the_page(odd_task, tmp_path):
+    plan(*odd_task, "--graph", tmp_path / "g.html")
+    last = browse(tmp_path / "g.html")[-1]
+    assert last["visible"] == [f"(at {name})" for name in ODD]
+    assert last["markup"] == []
+
+
+def test_names_stay_text_in_graphviz(odd_task, tmp_path):
+    if not shutil.which("dot"):
+        pytest.skip("Graphviz's dot is not on PATH")
+    plan(*odd_task, "--graph", tmp_path / "g.dot")
+    svg = subprocess.run(["dot", "-Tsvg", tmp_path / "g.dot"], capture_output=True, check=True)
+    texts = {text.text for text in ElementTree.fromstring(svg.stdout).iterfind(".//{*}text")}
+    assert texts >= {f"(at {name})" for name in ODD}
+
+
+def test_names_stay_text_in_mermaid(odd_task, tmp_path):
+    goalward.solve(*odd_task, graph=tmp_path / "g.mmd")
+    labels = re.findall(r'\("([^"<]*)<br>', (tmp_path / "g.mmd").read_text())
+    assert not re.search(r"[|&\\*_`$]", "".join(labels))
+    decoded = [re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) for label in labels]
+    assert decoded == [f"(at {name})" for name in ODD]
+
+
+@pytest.mark.parametrize("words", [["relax"], ["audit"], ["solve", "--trace"]])
+def test_names_stay_text_in_the_reports(odd_task, tmp_path, words):
+    (tmp_path / "h.csv").write_text("".join(f"(at {name}),9\n" for name in ODD))
+    table = [] if words == ["relax"] else ["--h-table", tmp_path / "h.csv"]
+    text = plan(*words, *odd_task, *table).stdout
+    assert all(f"(at {name})" in text for name in ODD)
+
+
+def test_a_plan_that_goes_past_the_drawing_still_reaches_its_goal(tmp_path):
+    ran = plan(SUSSMAN, "--search", "bfs", "--graph", tmp_path / "g.mmd", "--trace-limit", 1)
+    assert "the graph stops after 1 step" in ran.stderr
+    marked = re.findall(r'==>\|"(.*)"', (tmp_path / "g.mmd").read_text())
+    assert marked == ["(unstack c a)", "5 more steps"]
+
+
+def test_only_an_earlier_graph_is_replaced(tmp_path):
+    path = tmp_path / "index.html"
+    assert [plan(SUSSMAN, "--graph", path).exit_code for _ in range(2)] == [0, 0]
+    path.write_text("mine")
+    assert plan(SUSSMAN, "--graph", path).exit_code == 2
+    assert path.read_text() == "mine"
+    assert plan(SUSSMAN, "--graph", tmp_path / "g.png").exit_code == 2
