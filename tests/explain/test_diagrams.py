@@ -90,7 +90,8 @@ def test_names_stay_text_in_mermaid(odd_task, tmp_path):
     labels = re.findall(r'\("([^"<]*)<br>', (tmp_path / "g.mmd").read_text())
     assert not re.search(r"[|&\\*_`$]", "".join(labels))
     decoded = [re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) for label in labels]
-    assert decoded == [f"(at {name})" for name in ODD]
+    assert not re.search(r"\\n|\$\$", "".join(decoded))
+    assert [label.replace("\u2060", "") for label in decoded] == [f"(at {name})" for name in ODD]
 
 
 @pytest.mark.parametrize("words", [["relax"], ["audit"], ["solve", "--trace"]])

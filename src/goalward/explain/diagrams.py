@@ -122,4 +122,6 @@ def _dot(text: str) -> str:
 def _mermaid(text: str) -> str:
     """Entity codes keep out Mermaid's own syntax, Markdown and HTML, and keep runs of spaces."""
     text = re.sub(r"^ | (?= )|(?<= ) ", "\xa0", text)
+    # It looks for \n, $$ and fa:fa-icon after decoding, so an invisible joiner splits those.
+    text = re.sub(r"(?<=[\\$:])(?! )", "\u2060", text)
     return re.sub(r"[^a-zA-Z0-9 ()=.,-]", lambda char: f"#{ord(char[0])};", text)
