@@ -9,7 +9,9 @@ from goalward.core.budget import Budget
 from goalward.core.transitions import Transitions
 from goalward.heuristics.additive import AdditiveHeuristic
 from goalward.heuristics.landmark_count import LandmarkCount
+from goalward.heuristics.lanes import FFHeuristic
 from goalward.search.agenda import GoalAgenda, goal_orders
+from goalward.search.automorphisms import find_symmetries
 from goalward.search.engine import Counts
 from goalward.search.lazy import LazySearch
 from goalward.search.options import SearchOptions
@@ -25,6 +27,9 @@ def complete_engines(transitions):
     yield WidthSearch(additive, Counts())
     yield LazySearch(additive, None, Counts(), types=True)
     yield LazySearch(additive, landmarks, Counts(), weight=2)
+    symmetries = find_symmetries(transitions)
+    yield LazySearch(additive, landmarks, Counts(), lookahead=True, symmetries=symmetries)
+    yield LazySearch(FFHeuristic(transitions), None, Counts(), types=True, symmetries=symmetries)
     yield LazySearch(additive, landmarks, Counts(), novelty=True, lookahead=True)
 
 

@@ -18,5 +18,6 @@ cdef class Heuristic:
     cdef i64 value(self, u64* state) except -1
     cdef int evaluate(self, u64* states, i32 count, i64* values) except -1
     cdef int prefer(self, u64* state, Ints actions) except -1
+    cdef int preferred_in(self, i32 lane, Ints actions) except -1
     cdef i64 inherit(self, i32 parent, i32 action) except -1
     cdef i64 refine(self, u64* state, i32 node, i32 parent, i32 action, i64 bound) except -1

@@ -45,6 +45,11 @@ class Heuristic:
 
     def prefer(self, state: u64p, actions: Ints) -> cython.int:
         """List actions that look useful from the state. Not all of them need apply yet."""
+        self.value(state)
+        return self.preferred_in(0, actions)
+
+    def preferred_in(self, lane: i32, actions: Ints) -> cython.int:
+        """As `prefer`, for a state of the batch last evaluated."""
         actions.size = 0
         return 0
 

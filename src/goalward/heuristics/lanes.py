@@ -261,7 +261,8 @@ class FFHeuristic(LaneExploration):
         memset(needed, 0, 8 * relaxed.n_facts)
         for goal in relaxed.goal.data[: relaxed.goal.size]:
             needed[goal] = solvable
-        self.plan.size = 0
+        while self.plan.size:
+            self.used[self.plan.pop()] = 0
         adds = relaxed.add.items.data
         log = cython.cast(cython.pointer[Event], self.log.data)
         for index in range(self.log.size // 2 - 1, -1, -1):
@@ -284,7 +285,6 @@ class FFHeuristic(LaneExploration):
                 values[lane] = 0
         for action in self.plan.data[: self.plan.size]:
             lanes = self.used[action]
-            self.used[action] = 0
             cost = relaxed.cost.data[action]
             while lanes:
                 values[lowest_bit(lanes)] = capped_sum(values[lowest_bit(lanes)], cost)
@@ -293,9 +293,9 @@ class FFHeuristic(LaneExploration):
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def prefer(self, state: u64p, actions: Ints) -> cython.int:
-        self.value(state)
+    def preferred_in(self, lane: i32, actions: Ints) -> cython.int:
         actions.size = 0
         for index in range(self.plan.size - 1, -1, -1):
-            actions.push(self.plan.data[index])
+            if self.used[self.plan.data[index]] >> lane & 1:
+                actions.push(self.plan.data[index])
         return 0

@@ -9,7 +9,7 @@ from goalward.core.symmetries import Symmetries
 from goalward.core.task import Task
 from goalward.core.transitions import Transitions
 
-MOST_EDGES = 600_000  # BLISS cannot be given a budget, so it is not given large graphs
+MOST_EDGES = 100_000  # BLISS cannot be given a budget, so it is not given large graphs
 MOST_GENERATORS = 120
 _loading = Lock()
 

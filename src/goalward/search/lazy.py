@@ -10,6 +10,7 @@ import cython
 from cython.cimports.goalward.core.buffers import Ints, Pool
 from cython.cimports.goalward.core.native import (
     INFINITE,
+    LANES,
     capped_sum,
     i32,
     i64,
@@ -21,6 +22,7 @@ from cython.cimports.goalward.core.native import (
 from cython.cimports.goalward.core.space import Link, StateSpace
 from cython.cimports.goalward.core.symmetries import Symmetries
 from cython.cimports.goalward.heuristics.additive import AdditiveHeuristic
+from cython.cimports.goalward.heuristics.base import Heuristic
 from cython.cimports.goalward.heuristics.landmark_count import LandmarkCount
 from cython.cimports.goalward.search.edge_queue import EdgeQueue
 from cython.cimports.goalward.search.engine import Counts, Engine
@@ -36,7 +38,10 @@ PATIENCE = cython.declare(i64, 8)  # lookaheads that may fail before they are tr
 @cython.final
 @cython.cclass
 class LazySearch(Engine):
-    """Greedy, or with a `weight` ordered by g + weight * h and limited to plans below `bound`."""
+    """Greedy, or with a `weight` ordered by g + weight * h and limited to plans below `bound`.
+
+    The heuristic is an AdditiveHeuristic, for its relaxed plans, or h_FF in lanes.
+    """
 
     additive: AdditiveHeuristic
     landmarks: LandmarkCount
@@ -62,10 +67,13 @@ class LazySearch(Engine):
     best_landmarks: i64
     failed_leaps: i64
     until_leap: i64
+    stalled: i64
+    taken: Ints
+    preferred: Ints
 
     def __init__(
         self,
-        additive: AdditiveHeuristic,
+        heuristic: Heuristic,
         landmarks: LandmarkCount | None,
         counts: Counts,
         *,
@@ -77,12 +85,12 @@ class LazySearch(Engine):
         seed: int = 0,
         symmetries: Symmetries | None = None,
     ) -> None:
-        transitions = additive.transitions
+        transitions = heuristic.transitions
         words = NODE_WORDS + (landmarks.words if landmarks is not None else 0)
         Engine.__init__(
-            self, StateSpace(transitions, words, symmetries=symmetries), additive, counts
+            self, StateSpace(transitions, words, symmetries=symmetries), heuristic, counts
         )
-        self.additive = additive
+        self.additive = None if heuristic.uses_lanes else heuristic
         self.landmarks: LandmarkCount = landmarks
         self.novelty = Novelty(transitions) if novelty else None
         self.lookahead = Lookahead(transitions) if lookahead else None
@@ -90,7 +98,7 @@ class LazySearch(Engine):
         self.random = seed % 2**64
         self.pool = Pool()
         self.is_preferred = self.pool.flags(self.task.n_actions)
-        self.edges, self.applicable = Ints(), Ints()
+        self.edges, self.applicable, self.taken, self.preferred = Ints(), Ints(), Ints(), Ints()
         self.queues = [EdgeQueue(self.budget) for _ in range(6)]
         self.by_ff, self.preferred_by_ff, self.by_landmarks = self.queues[:3]
         self.preferred_by_landmarks, self.by_novelty = self.queues[3:5]
@@ -113,39 +121,70 @@ class LazySearch(Engine):
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def step(self) -> cython.bint:
-        number: i32 = 0
-        if self.node(0).taken:
-            number = self.next_node()
-            if number < 0:
-                return True
-        self.node(0).reached = True
+        if self.heuristic.uses_lanes:
+            return self.step_many()
+        number = self.next_node()
+        if number < 0:
+            return True
         h_before: i64 = INFINITE
-        while not self.node(number).taken:
-            if self.node(number).g >= self.bound:
-                self.exhaustive = False
-                self.node(0).taken = True
-                break
+        while self.take(number):
             if self.transitions.is_goal(self.space.state(number)):
                 return self.succeed(number)
             best_before = self.best_ff
-            h = self.expand(number)
+            h = self.additive.value(self.space.state(number))
+            if h != INFINITE:
+                h = self.additive.relaxed_plan()
+                self.expand(number, h, self.additive.plan)
             if h_before != INFINITE:
                 self.failed_leaps = 0 if h < best_before else self.failed_leaps + 1
             self.until_leap -= 1
-            if (
-                self.lookahead is None
-                or h >= h_before
-                or (self.until_leap > 0 and h >= best_before)
-            ):
+            resting = self.until_leap > 0 and h >= best_before
+            if self.lookahead is None or h >= h_before or resting:
                 break
             self.until_leap = self.failed_leaps // PATIENCE
             number, h_before = self.leap(number), h
         return False
 
     @cython.cfunc
+    def step_many(self) -> cython.bint:
+        """The longer it is since the last progress, the more nodes are taken at once."""
+        taken = self.taken
+        taken.size = 0
+        while taken.size < min(1 + self.stalled // 4, LANES):
+            number = self.next_node()
+            if number < 0:
+                break
+            if self.take(number):
+                if self.transitions.is_goal(self.space.state(number)):
+                    return self.succeed(number)
+                taken.push(number)
+        self.evaluate(taken)
+        for lane in range(taken.size):
+            if self.values.data[lane] != INFINITE:
+                self.heuristic.preferred_in(lane, self.preferred)
+                self.expand(taken.data[lane], self.values.data[lane], self.preferred)
+        return not taken.size
+
+    @cython.cfunc
+    def take(self, number: i32) -> cython.bint:
+        """Whether the node is to be evaluated now."""
+        node = self.node(number)
+        if node.taken:
+            return False
+        node.taken = True
+        if node.g >= self.bound:
+            self.exhaustive = False
+            return False
+        self.counts.evaluated += 1
+        return True
+
+    @cython.cfunc
     @cython.exceptval(-2, check=False)
     def next_node(self) -> i32:
         """From the queue that has had the fewest turns."""
+        if not self.node(0).reached:
+            self.node(0).reached = True
+            return 0
         chosen: EdgeQueue = self.by_ff
         queue: EdgeQueue
         for queue in self.queues:
@@ -185,18 +224,13 @@ class LazySearch(Engine):
         return number
 
     @cython.cfunc
-    def expand(self, number: i32) -> i64:
-        """Evaluate the node and queue its edges, preferred ones first. Returns h_FF."""
+    def expand(self, number: i32, h: i64, relaxed_plan: Ints) -> cython.int:
+        """Queue the node's edges, preferred ones first."""
         node, state = self.node(number), self.space.state(number)
-        node.taken = True
-        self.counts.evaluated += 1
-        if self.additive.value(state) == INFINITE:
-            return INFINITE
-        h = self.additive.relaxed_plan()
         self.is_dead_end(h)
         self.counts.expanded += 1
         first = self.edges.size
-        middle = self.list_edges(state)
+        middle = self.list_edges(state, relaxed_plan)
         end = self.edges.size
         progress: cython.bint = h < self.best_ff
         self.best_ff = min(self.best_ff, h)
@@ -227,7 +261,8 @@ class LazySearch(Engine):
         if progress:
             self.preferred_by_ff.turns -= self.boost
             self.preferred_by_landmarks.turns -= self.boost
-        return h
+        self.stalled = 0 if progress else self.stalled + 1
+        return self.budget.spend(150 + end - first)
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -235,9 +270,8 @@ class LazySearch(Engine):
         return capped_sum(node.g, self.weight * min(h, 1 << 56)) if self.weight else h
 
     @cython.cfunc
-    def list_edges(self, state: u64p) -> i64:
+    def list_edges(self, state: u64p, plan: Ints) -> i64:
         """Append the applicable actions to `edges`. Returns where the preferred ones end."""
-        plan = self.additive.plan
         for action in plan.data[: plan.size]:
             if self.transitions.allows(state, action):
                 self.is_preferred[action] = True

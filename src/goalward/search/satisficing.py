@@ -1,5 +1,13 @@
-"""The planner's own way to any plan: several searches take turns, measured in counted work."""
+"""The planner's own way to any plan. Effort grows in step with the task.
 
+If goals are ordered, an agenda tries them one by one. Then two complete searches get a short
+try. Then the task is pruned, and five complete searches with different strengths take turns
+until one of them ends. Turns are measured in counted work, so the result is always the same.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import count
 from typing import Any
 
 from goalward.core.budget import Budget
@@ -10,8 +18,71 @@ from goalward.heuristics.landmark_count import LandmarkCount
 from goalward.search.agenda import GoalAgenda, goal_orders
 from goalward.search.engine import Counts
 from goalward.search.lazy import LazySearch
+from goalward.search.width import WidthSearch
 
 TURN = 20_000_000
+TURN_PER_MENTION = 10  # a turn also grows with the task, whose every evaluation is dearer
+ROUNDS_BEFORE_PRUNING = 2
+ROUNDS_BEFORE_SYMMETRIES = 6
+PRUNING = 500_000_000
+
+
+class Team:
+    """Engines on one task, each with its share of the work. Each is built at its first turn."""
+
+    def __init__(self, transitions: Transitions, counts: Counts, seed: int) -> None:
+        self.transitions, self.counts, self.seed = transitions, counts, seed
+        self.additive = AdditiveHeuristic(transitions, unit_costs=True)
+        self.turn = TURN + TURN_PER_MENTION * transitions.task.size
+        self.shares: dict[Callable[[], Any], int] = {self.guided: 3, self.by_width: 2}
+        self.engines: dict[Callable[[], Any], Any] = {}
+
+    @cached_property
+    def landmarks(self) -> LandmarkCount:
+        return LandmarkCount(self.additive)
+
+    @cached_property
+    def lanes(self) -> Any:
+        from goalward.heuristics.lanes import FFHeuristic
+
+        return FFHeuristic(self.transitions, unit_costs=True)
+
+    def guided(self) -> Any:
+        return LazySearch(self.additive, self.landmarks, self.counts, novelty=True, lookahead=True)
+
+    def by_width(self) -> Any:
+        return WidthSearch(self.additive, self.counts)
+
+    def in_lanes(self) -> Any:
+        return LazySearch(self.lanes, self.landmarks, self.counts, novelty=True)
+
+    def eager(self) -> Any:
+        from goalward.search.best_first import BestFirst
+
+        return BestFirst(self.transitions, self.lanes, self.counts, g_weight=0, reopen=False)
+
+    def exploring(self) -> Any:
+        from goalward.search.automorphisms import find_symmetries
+
+        return LazySearch(
+            self.lanes,
+            None,
+            self.counts,
+            novelty=True,
+            types=True,
+            boost=0,
+            seed=self.seed,
+            symmetries=find_symmetries(self.transitions),
+        )
+
+    def play_round(self) -> Any:
+        """The engine that has ended, if one has."""
+        for make, share in self.shares.items():
+            if make not in self.engines:
+                self.engines[make] = make()
+            if self.engines[make].run(share * self.turn):
+                return self.engines[make]
+        return None
 
 
 def first_plan(task: Task, budget: Budget, counts: Counts, seed: int) -> Any:
@@ -23,7 +94,16 @@ def first_plan(task: Task, budget: Budget, counts: Counts, seed: int) -> Any:
         agenda.run()
         if agenda.plan is not None:
             return agenda
-    additive = AdditiveHeuristic(transitions, unit_costs=True)
-    engine = LazySearch(additive, LandmarkCount(additive), counts, novelty=True, lookahead=True)
-    engine.run()
-    return engine
+    team = Team(transitions, counts, seed)
+    for number in count():
+        if number == ROUNDS_BEFORE_PRUNING:
+            from goalward.search.pruning import pruned
+
+            smaller = pruned(task, budget, PRUNING)[0]
+            if smaller.n_actions < 0.97 * task.n_actions:  # else not worth starting again
+                team = Team(Transitions(smaller, budget), counts, seed)
+            team.shares |= {team.in_lanes: 2, team.eager: 1}
+        elif number == ROUNDS_BEFORE_SYMMETRIES:
+            team.shares[team.exploring] = 2
+        if (engine := team.play_round()) is not None:
+            return engine

@@ -18,7 +18,6 @@ from cython.cimports.goalward.core.native import (
     u64p,
 )
 from cython.cimports.goalward.core.space import StateSpace
-from cython.cimports.goalward.core.symmetries import Symmetries
 from cython.cimports.goalward.heuristics.additive import AdditiveHeuristic
 from cython.cimports.goalward.search.engine import Counts, Engine
 from cython.cimports.goalward.search.frontier import Frontier
@@ -42,10 +41,8 @@ class WidthSearch(Engine):
     bitsets: Longs
     words: i64
 
-    def __init__(
-        self, additive: AdditiveHeuristic, counts: Counts, symmetries: Symmetries | None = None
-    ) -> None:
-        space = StateSpace(additive.transitions, NODE_WORDS, symmetries=symmetries)
+    def __init__(self, additive: AdditiveHeuristic, counts: Counts) -> None:
+        space = StateSpace(additive.transitions, NODE_WORDS)
         Engine.__init__(self, space, additive, counts)
         self.additive = additive
         self.novelty = Novelty(self.transitions)
