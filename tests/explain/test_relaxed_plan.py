@@ -4,9 +4,13 @@ from command_support import DOMAINS, SUSSMAN, plan, plan_json
 from hypothesis import given
 from oracle import Oracle, optimal_relaxed_cost
 from random_tasks import any_problem, seeds, strips_problem
-from solving import grounded
+from solving import grounded, heuristic
 
 import goalward
+from goalward.core.stepper import Stepper
+from goalward.explain.probes import initial_estimate
+from goalward.explain.relaxed_plan import relaxed_steps
+from goalward.search.engine import DEAD_END
 
 
 @given(seeds)
@@ -39,6 +43,17 @@ def test_the_real_plan_and_the_order_of_the_values(seed):
     for action, cost, adds, deletes in relaxed.plan or ():
         assert oracle.arcs[state][action] == (cost, state := state - set(deletes) | set(adds))
     assert (state in oracle.goals) == (oracle.cost < math.inf)
+
+
+@given(seeds)
+def test_the_plan_of_ff_can_stand_in_for_the_optimal_one(seed):
+    task = grounded(any_problem(seed))
+    ff = heuristic(task, "hff")
+    value, chosen = initial_estimate(ff)
+    if value != DEAD_END:
+        stepper = Stepper(ff.transitions)
+        steps = relaxed_steps(task, stepper.facts(stepper.initial()), chosen)
+        assert {step.action for step in steps if step.cost} <= set(map(task.action_name, chosen))
 
 
 def test_what_takes_too_long_is_left_out_and_said_to_be():

@@ -35,10 +35,12 @@ def read_table(source: Source, problem: Problem) -> list[TableRow]:
             continue
         try:
             if len(cells) != 2:
-                hint = "; write decimals with a point" if len(cells) > 2 else ""
+                is_split = len(cells) == 3 and cells[1].isdigit() and cells[2].isdigit()
+                hint = "; write decimals with a point" * is_split
                 raise ValueError(f"expected 2 cells, but found {len(cells)}; {EXAMPLE}{hint}")
-            literals = list(_literals(cells[0].lower(), problem, members))
-            rows.append(TableRow(literals, _value(cells[1]), line))
+            facts, value = cells[::-1] if cells[1][0] == "(" and cells[0][0] != "(" else cells
+            literals = list(_literals(facts.lower(), problem, members))
+            rows.append(TableRow(literals, _value(value), line))
         except ValueError as error:
             raise InputError(Diagnostic("error", str(error), source.name, line)) from None
     if not rows:
@@ -102,6 +104,9 @@ def _literals(
 
 def _value(text: str) -> Fraction | float:
     number = text.lower().replace("\u2212", "-")
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", number):
+        raise ValueError(f"'{text}' is ambiguous: drop the comma, or write a decimal point")
+    number = number.replace(",", ".")
     if not re.fullmatch(NUMBER, number):
         raise ValueError(f"expected a number such as 4, 2.5 or inf, not '{text}'")
     is_infinite = number.endswith(("inf", "infinity", "∞"))

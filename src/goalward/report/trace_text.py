@@ -52,6 +52,8 @@ def _fate(child: Successor) -> str:
         text += f": it had g={show_value(child.earlier_g)}"
     if child.earlier_g is not None and child.fate == "discarded":
         text += f": already reached, with g={show_value(child.earlier_g)}"
+        if child.g < child.earlier_g:
+            text += ", and not reopened"
     is_dropped = child.fate in ("discarded", "on path")
     return style(text, dim=True) if is_dropped else style(text, COLOURS.get(child.fate, "yellow"))
 
