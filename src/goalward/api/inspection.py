@@ -18,7 +18,7 @@ from goalward.explain.wording import atoms_of, in_units
 from goalward.frontend.model import Number, Problem
 from goalward.heuristics.table import heuristic_class
 
-MOST_STATES = 200_000
+MOST_STATES = 1_000_000
 ESTIMATES = ("hmax", "lmcut", "hplus", "hff", "hadd")
 WORK = 1_000_000_000  # for each value, at an effort of 1
 

@@ -31,7 +31,7 @@ def command(
     """Show a cheapest plan with deletes ignored beside a cheapest real plan, and h_max, LM-cut,
     h+, h_FF, h_add and h* for the initial state.
 
-    A value that would take more than a few seconds is left out. Exits with 11 if there is no plan.
+    A value that would take more than about a second is left out. Exits with 11 if there is no plan.
     """
 
     def work(run: Run, problem: Problem) -> Relaxed:
