@@ -19,11 +19,15 @@ cdef class StateSpace:
     cdef StubbornSets stubborn
     cdef Symmetries symmetries
     cdef i64 words, key_words, state_offset, link_offset
-    cdef Ints actions, children
-    cdef Longs successors, codes, scratch
+    cdef Ints actions, next_actions, children
+    cdef Longs successors, next_successors, scratch
+    cdef i32 upcoming, prepared
     cdef int restart(self, u64* state) except -1
     cdef int expand(self, i32 node) except -1
     cdef int generate(self, i32 node) except -1
+    cdef int list_actions(self, i32 node, Ints actions) except -1
+    cdef int prepare(self, i32 node, Ints actions, Longs out) except -1
+    cdef int enter(self, i32 node) except -1
     cdef i32 child(self, i32 node, i32 action) except -1
     cdef bint follows(self, i32 parent, i32 action, i32 node) noexcept
     cdef bint on_path(self, i32 node, u64* state) noexcept

@@ -13,6 +13,8 @@ from cython.cimports.goalward.core.stubborn import StubbornSets
 from cython.cimports.goalward.core.symmetries import Symmetries
 from cython.cimports.goalward.core.transitions import Transitions
 
+FITS_IN_CACHE = cython.declare(i32, 20_000)
+
 
 class StateSpace:
     """A `tree` gives every path a node of its own, and skips only states on that path.
@@ -42,12 +44,13 @@ class StateSpace:
         self.actions = Ints()
         self.children = Ints()
         self.successors = Longs()
-        self.codes = Longs()
+        self.next_actions, self.next_successors = Ints(), Longs()
         self.restart(transitions.initial)
 
     def restart(self, state: u64p) -> cython.int:
         """Forget every node, and make a copy of this state, from elsewhere, node 0."""
         self.registry.clear()
+        self.upcoming = self.prepared = -1
         key = cython.cast(u64p, self.scratch.data)
         copy_words(key, state, self.key_words)
         if self.symmetries is not None:
@@ -61,35 +64,62 @@ class StateSpace:
         return self.registry.size
 
     def expand(self, node: i32) -> cython.int:
-        """Fill `actions` with those that apply, and `children` with where each leads."""
-        self.transitions.applicable(self.state(node), self.actions)
-        if self.stubborn is not None and self.stubborn.active:
-            self.stubborn.prune(self.state(node), self.actions)
-        return self.generate(node)
+        """Fill `actions` with those that apply, and `children` with where each leads.
+
+        An engine that can guess its next node sets `upcoming` first. That node's successors are
+        then prepared while this one's are on their way from memory.
+        """
+        if node == self.prepared:
+            self.prepared = -1
+            self.actions, self.next_actions = self.next_actions, self.actions
+            self.successors, self.next_successors = self.next_successors, self.successors
+        else:
+            self.list_actions(node, self.actions)
+            self.prepare(node, self.actions, self.successors)
+        for code in self.successors.data[: self.actions.size]:
+            self.registry.prefetch_record(code)
+        if self.upcoming >= 0 and self.registry.size > FITS_IN_CACHE:
+            self.prepared = self.upcoming
+            self.list_actions(self.prepared, self.next_actions)
+            self.prepare(self.prepared, self.next_actions, self.next_successors)
+        self.upcoming = -1
+        return self.enter(node)
 
     def generate(self, node: i32) -> cython.int:
-        """Fill `children` from `actions`. New nodes take the next numbers, with zero payloads."""
-        registry = self.registry
-        transitions = self.transitions
-        count = self.actions.size
-        actions = self.actions.data
-        width = self.key_words
-        self.successors.size = self.codes.size = 0
-        successors = cython.cast(u64p, self.successors.claim(count * width))
-        codes = cython.cast(u64p, self.codes.claim(count))
+        """Fill `children` from `actions`."""
+        self.prepare(node, self.actions, self.successors)
+        return self.enter(node)
+
+    def list_actions(self, node: i32, actions: Ints) -> cython.int:
+        self.transitions.applicable(self.state(node), actions)
+        if self.stubborn is not None and self.stubborn.active:
+            self.stubborn.prune(self.state(node), actions)
+        return 0
+
+    def prepare(self, node: i32, actions: Ints, out: Longs) -> cython.int:
+        """Write the successors' hashes, then their keys, and start fetching their slots."""
+        count, width = actions.size, self.key_words
+        out.size = 0
+        codes = cython.cast(u64p, out.claim(count * (1 + width)))
+        state = self.state(node)
+        for i in range(count):
+            key = codes + count + i * width
+            self.transitions.apply_basic(state, actions.data[i], key)
+            if self.state_offset:
+                self.symmetries.canonicalize(key, None)
+            code: u64 = self.registry.hash(key)
+            codes[i] = code
+            self.registry.prefetch_slot(code)
+        return 0
+
+    def enter(self, node: i32) -> cython.int:
+        """Number the prepared successors. New nodes take the next numbers, with zero payloads."""
+        registry, transitions = self.registry, self.transitions
+        actions, count, width = self.actions.data, self.actions.size, self.key_words
+        codes = cython.cast(u64p, self.successors.data)
+        successors = codes + count
         self.children.reserve(count)
         children = self.children.data
-        state = self.state(node)
-        # Three passes, so that the cache misses of all successors overlap.
-        for i in range(count):
-            transitions.apply_basic(state, actions[i], successors + i * width)
-            if self.state_offset:
-                self.symmetries.canonicalize(successors + i * width, None)
-            code: u64 = registry.hash(successors + i * width)
-            codes[i] = code
-            registry.prefetch_slot(code)
-        for i in range(count):
-            registry.prefetch_record(codes[i])
         first_new = registry.size
         kept: i64 = 0
         for i in range(count):

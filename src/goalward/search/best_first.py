@@ -133,6 +133,8 @@ class BestFirst(Textbook):
             if self.g_weight > 1 and key >= LARGEST:
                 self.optimal = False  # keys this large are no longer told apart
             return True
+        if not self.defers:
+            space.upcoming = self.frontier.first()
         self.expand(number)
         if self.heuristic is not None and not self.defers:
             self.value_children()

@@ -42,6 +42,7 @@ class BreadthFirst(Textbook):
         if not is_plain and not self.enter(node, h, h >= 0 and self.is_dead_end(h)):
             return self.plan is not None
         first_new = space.registry.size
+        space.upcoming = self.next_node if self.next_node < first_new else -1
         self.expand(node)
         if self.observer is not None:
             self.tell_of_children(first_new)

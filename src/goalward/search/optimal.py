@@ -14,13 +14,20 @@ from goalward.core.task import Task
 from goalward.core.transitions import Transitions
 from goalward.heuristics.lmcut import LandmarkCut
 from goalward.search.best_first import BestFirst
-from goalward.search.engine import Counts
+from goalward.search.engine import UNKNOWN, Counts
 
 FIRST_TRY = 10_000_000
 PRUNING = 400_000_000
 FIRST_TURN = 20_000_000
 LONGEST_BUILD = 400_000_000
 N_SAMPLES = 300
+
+
+def _take_turn(engine: Any, work: int) -> Any:
+    try:
+        return engine if engine.run(work) else None
+    finally:
+        engine.counts.expanded_below_cost = UNKNOWN  # it means nothing across several searches
 
 
 def optimal_turns(task: Task, budget: Budget, counts: Counts, seed: int) -> Iterator[Any]:
@@ -47,10 +54,10 @@ def optimal_turns(task: Task, budget: Budget, counts: Counts, seed: int) -> Iter
     turn = cuts_turn = FIRST_TURN
     samples = partitioning.walk()
     while True:
-        yield by_cuts if by_cuts.run(cuts_turn) else None
+        yield _take_turn(by_cuts, cuts_turn)
         partitioning.improve(min(turn, LONGEST_BUILD), samples)
         by_patterns.reconsider()
-        yield by_patterns if by_patterns.run(2 * turn) else None
+        yield _take_turn(by_patterns, 2 * turn)
         samples = by_patterns.sample(N_SAMPLES)
         turn *= 2
         lead = by_cuts.top_key - by_patterns.top_key

@@ -45,9 +45,7 @@ class Textbook(Engine):
             self.counts.expanded += 1
             self.counts.generated += self.space.children.size
             return 0
-        self.transitions.applicable(self.space.state(node), self.space.actions)
-        if self.space.stubborn is not None and self.space.stubborn.active:
-            self.space.stubborn.prune(self.space.state(node), self.space.actions)
+        self.space.list_actions(node, self.space.actions)
         return self.generate(node)
 
     def generate(self, node: i32) -> cython.int:
