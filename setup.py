@@ -7,11 +7,13 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 SOURCE = Path("src")
 USES_CYTHON = re.compile(r"^(import cython$|from cython\.)", re.MULTILINE)
+OPTIMISATION = [] if re.search(r"(^|\s)-O", os.environ.get("CFLAGS", "")) else ["-O3", "-g0"]
 # Records of mixed types share one arena of words, so pointers of different types may alias.
-COMPILER_FLAGS = ["-O3", "-g0", "-fno-strict-aliasing"]
+COMPILER_FLAGS = [*OPTIMISATION, "-fno-strict-aliasing"]
 DIRECTIVES = {
     "language_level": 3,
     "cdivision": True,
@@ -34,9 +36,26 @@ extensions = [
     if USES_CYTHON.search(path.read_text(encoding="utf-8"))
 ]
 
+
+class Compile(build_ext):
+    """Translates to C only when compiling, so that an sdist is quick to make and holds no C."""
+
+    def run(self) -> None:
+        translated = cythonize(
+            extensions,
+            build_dir="build/c",
+            include_path=[str(SOURCE)],
+            compiler_directives=DIRECTIVES,
+        )
+        by_name = {extension.name: extension for extension in translated}
+        for extension in self.extensions:
+            extension.sources = by_name[extension.name].sources
+            extension.depends = by_name[extension.name].depends
+        super().run()
+
+
 setup(
-    ext_modules=cythonize(
-        extensions, build_dir="build/c", include_path=[str(SOURCE)], compiler_directives=DIRECTIVES
-    ),
+    ext_modules=extensions,
+    cmdclass={"build_ext": Compile},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )
