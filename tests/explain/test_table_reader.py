@@ -1,10 +1,16 @@
 import math
+import random
 from fractions import Fraction
 
 import pytest
 from command_support import DOMAINS, SUSSMAN, plan_json
+from hypothesis import settings
 
 import goalward
+from goalward.api.inputs import task_sources
+from goalward.explain.table_reader import read_table
+from goalward.frontend.reader import read_task
+from goalward.frontend.source import Source
 
 GRAPH = DOMAINS / "graph" / "inadmissible.pddl"
 
@@ -79,3 +85,25 @@ def test_a_table_proves_nothing(table, engine):
     assert (code, report["status"]) == (12, "incomplete")
     code, report = plan_json(GRAPH, "--search", engine, "--h-table", table("(at a),inf"))
     assert (code, report["cost"], report["optimal"]) == (0, 5, False)
+
+
+def test_any_text_gives_rows_or_a_located_error():
+    problem, _ = read_task(*task_sources(GRAPH, None))
+    odd = [*'(),;"#-.e9\t\r\n\0 ²٣∞İ\ufeff\u2212\ufffd', "(not ", "inf", "1e99", "9" * 5000, ""]
+    rng = random.Random(0)
+    accepted = refused = 0
+    for _ in range(40 * settings().max_examples):
+        text = list('facts,value\n(at s),1.5\n"(at a) (not (at g))",inf\n2,(at g)\n')
+        for _ in range(rng.choice([1, 1, 2, 6])):
+            at = rng.randrange(len(text) + 1)
+            text[at : at + rng.choice([0, 1, 3])] = [rng.choice(odd)]
+        source = Source("h.csv", "".join(text))
+        try:
+            assert all(row.literals and row.value >= 0 for row in read_table(source, problem))
+            accepted += 1
+        except goalward.InputError as error:
+            (found,) = error.diagnostics
+            assert found.file == "h.csv"
+            assert found.line or "no rows" in found.message or "UTF-8" in found.message
+            refused += 1
+    assert min(accepted, refused) > 50
