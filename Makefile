@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := setup.py $(shell find src -name '*.py' -o -name '*.pxd')
 
-.PHONY: demo test lint build clean
+.PHONY: demo test lint sanitize build clean
 
 demo: build
 	$(BIN)/plan domains/blocks-move/domain.pddl domains/blocks-move/sussman.pddl \
@@ -16,6 +16,19 @@ lint: build
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The tests on a separate build that stops at a bad memory access or undefined behaviour.
+# Needs gcc on Linux. Python frees little at exit, so leaks are not looked for.
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZED = GOALWARD_SANITIZE=1 PYTHONPATH=$(CURDIR)/build/sanitize/lib PYTHONMALLOC=malloc \
+	LD_PRELOAD="$(shell gcc -print-file-name=libasan.so) $(shell gcc -print-file-name=libstdc++.so.6)" \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:malloc_context_size=2 \
+	UBSAN_OPTIONS=print_stacktrace=1
+
+sanitize: .venv/installed
+	CFLAGS="-Og -g1 $(SANITIZERS)" $(BIN)/python setup.py --quiet build \
+		--build-lib build/sanitize/lib --build-temp build/sanitize/temp
+	$(SANITIZED) $(BIN)/pytest --capture=sys $(TESTS)
 
 # The editable install compiles; after that, only an edit to the sources does.
 build: .venv/installed

@@ -1,6 +1,7 @@
 """Owners of raw memory: growable arrays, lists of lists, and a pool of fixed arrays."""
 
 import mmap
+import os
 from collections.abc import Iterable, Iterator
 
 import cython
@@ -13,13 +14,16 @@ from cython.cimports.posix.mman import madvise
 HUGE_PAGE_ADVICE = getattr(mmap, "MADV_HUGEPAGE", None)  # Linux only
 WORTH_HUGE_PAGES = cython.declare(i64, 4 << 20)
 SHORT_LIST = cython.declare(i64, 24)
+# Spare capacity would hide an overrun from AddressSanitizer, and a pointer kept across growth.
+# Only short arrays can afford to move at every step.
+LONGEST_EXACT = cython.declare(i64, 512 if "GOALWARD_SANITIZE" in os.environ else -1)
 
 
 class Buffer:
     """One block of memory that grows by doubling."""
 
     def enlarge(self, count: i64, item_bytes: i64) -> cython.p_void:
-        capacity: i64 = max(count, 2 * self.capacity, 4)
+        capacity: i64 = count if count <= LONGEST_EXACT else max(count, 2 * self.capacity, 4)
         size = capacity * item_bytes
         memory = PyMem_RawRealloc(self.memory, size)
         if not memory:
