@@ -53,6 +53,29 @@ def strips_text(seed):
     return assemble(rng, applied(":predicates", facts), rules, "", init, applied("and", goal))
 
 
+def variables_text(seed):
+    """Dials that turn each other, often for good: dead ends and h² mutexes abound."""
+    rng = random.Random(seed)
+    dials = [[f"(v{n}-{k})" for k in range(rng.randint(2, 4))] for n in range(rng.randint(3, 5))]
+
+    def turn(dial):
+        before, after = rng.sample(dial, 2)
+        return before, f"(not {before}) {after}"
+
+    rules = []
+    for _ in range(rng.randint(10, 24)):
+        first, second, third = rng.sample(dials, 3)
+        pre, effects = map(list, zip(*map(turn, [first, second][: rng.randint(1, 2)]), strict=True))
+        if seed % 3 == 0 and rng.random() < 0.3:
+            effects.append("(when {} (and {}))".format(*turn(third)))
+        elif rng.random() < 0.4:
+            pre.append(rng.choice(["{}", "{}", "{}", "(not {})"]).format(rng.choice(third)))
+        rules.append(("", applied("and", pre), " ".join(effects)))
+    goal = [rng.choice(dial[1:]) for dial in rng.sample(dials, rng.randint(2, 3))]
+    declarations = applied(":predicates", [fact for dial in dials for fact in dial])
+    return assemble(rng, declarations, rules, "", [d[0] for d in dials], applied("and", goal))
+
+
 def moving_text(seed):
     """Alike things that move between places, so mutex groups and symmetries abound."""
     rng = random.Random(seed)
@@ -166,4 +189,4 @@ def strips_problem(seed):
 
 
 def any_problem(seed):
-    return parse(*[strips_text, moving_text, adl_text, adl_text][seed % 4](seed))
+    return parse(*[strips_text, variables_text, moving_text, adl_text, adl_text][seed % 5](seed))

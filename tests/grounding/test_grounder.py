@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 from oracle import Oracle
-from random_tasks import any_problem, parse, seeds
+from random_tasks import adl_text, any_problem, parse, seeds
 from solving import grounded, search
 
 from goalward.frontend.diagnostics import UnsupportedError
@@ -19,7 +19,7 @@ def test_no_reachable_state_holds_two_facts_of_a_group(seed):
 
 @given(seeds)
 def test_the_routes_meant_for_large_conditions_agree_with_the_oracle(seed):
-    problem = any_problem(4 * seed + 2)
+    problem = parse(*adl_text(seed))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(conditions, "MOST_SPLITS", 1)
         patch.setattr(conditions, "DEEPEST_DEFINITION", seed % 3)

@@ -21,6 +21,8 @@ PRUNING = 400_000_000
 FIRST_TURN = 20_000_000
 LONGEST_BUILD = 400_000_000
 N_SAMPLES = 300
+# LM-cut's share when its bound is behind, level or ahead. The patterns' is 3, building included.
+CUT_SHARES = {-1: 1 / 16, 0: 1 / 2, 1: 6}
 
 
 def _take_turn(engine: Any, work: int) -> Any:
@@ -61,4 +63,4 @@ def optimal_turns(task: Task, budget: Budget, counts: Counts, seed: int) -> Iter
         samples = by_patterns.sample(N_SAMPLES)
         turn *= 2
         lead = by_cuts.top_key - by_patterns.top_key
-        cuts_turn = 6 * turn if lead > 0 else turn // 2 if lead == 0 else turn // 16
+        cuts_turn = int(turn * CUT_SHARES[(lead > 0) - (lead < 0)]) + 1

@@ -1,0 +1,72 @@
+"""Runs `plan` with one part switched off, to measure what that part contributes.
+
+    python benchmarks/without.py PART DOMAIN PROBLEM PLANFILE [options]
+
+Give it to `plan bench` as a peer. The parts are listed in PARTS.
+"""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from goalward.__main__ import run
+
+
+def replace(module: str, name: str, value: object) -> None:
+    owner: Any = import_module(f"goalward.search.{module}")
+    *path, last = name.split(".")
+    for part in path:
+        owner = getattr(owner, part)
+    getattr(owner, last)  # fails if the part has been renamed
+    setattr(owner, last, value)
+
+
+def lazy_search_without(option: str) -> None:
+    from goalward.search.lazy import LazySearch
+
+    replace("satisficing", "LazySearch", lambda *a, **k: LazySearch(*a, **k | {option: False}))
+
+
+def team_without(*members: str) -> None:
+    from goalward.search.satisficing import Team
+
+    play_round = Team.play_round
+
+    def play_without(team: Team) -> Any:
+        for member in members:
+            team.shares.pop(getattr(team, member), None)
+        return play_round(team)
+
+    replace("satisficing", "Team.play_round", play_without)
+
+
+def unpolished(transitions: Any, actions: list[int], work: int) -> Any:
+    from goalward.search.outcome import named_plan
+
+    return named_plan(transitions.task, actions, optimal=False)
+
+
+PARTS: dict[str, Callable[[], None]] = {
+    "nothing": lambda: None,
+    "agenda": partial(replace, "satisficing", "goal_orders", lambda transitions: {}),
+    "lookahead": partial(lazy_search_without, "lookahead"),
+    "novelty": partial(lazy_search_without, "novelty"),
+    "landmarks": partial(replace, "satisficing", "Team.landmarks", None),
+    "width": partial(team_without, "by_width"),
+    "lanes": partial(team_without, "in_lanes", "eager", "exploring"),
+    "types": partial(team_without, "exploring"),
+    "polish": partial(replace, "improvement", "polished", unpolished),
+    "h2": partial(replace, "pruning", "MOST_FACTS", -1),
+    "dominance": partial(replace, "pruning", "without_dominated", lambda task, *_: task),
+    "symmetries": partial(replace, "automorphisms", "MOST_EDGES", -1),
+    "stubborn": partial(replace, "optimal", "StubbornSets", lambda transitions: None),
+    "patterns": partial(replace, "optimal", "FIRST_TURN", 2**60),
+    "lmcut": partial(replace, "optimal", "CUT_SHARES", dict.fromkeys((-1, 0, 1), 1e-7)),
+}
+
+
+if __name__ == "__main__":
+    PARTS[sys.argv.pop(1)]()
+    run()
