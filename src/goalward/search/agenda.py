@@ -186,7 +186,7 @@ class GoalAgenda(Engine):
                     gain += self.is_subgoal[fact]
                 key = h if gain or task.has_effects(action) else h + UNHELPFUL
                 harm = task.delete.length(action) - 2 * gain
-                self.siblings.push(key, (harm << 32) + action, action)
+                self.siblings.push(key, harm * (cython.cast(i64, 1) << 32) + action, action)
         # Ties go by rank among siblings, so that one node's many alike moves crowd out no others.
         for rank in range(self.siblings.size):
             place = self.edges.size
