@@ -20,7 +20,7 @@ lint: build
 # The tests on a separate build that stops at a bad memory access or undefined behaviour.
 # Needs gcc on Linux. Python frees little at exit, so leaks are not looked for.
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
-SANITIZED = GOALWARD_SANITIZE=1 PYTHONPATH=$(CURDIR)/build/sanitize/lib PYTHONMALLOC=malloc \
+SANITIZED = GOALWARD_SANITIZE=1 PYTHONPATH=$(CURDIR)/build/sanitize/lib \
 	LD_PRELOAD="$(shell gcc -print-file-name=libasan.so) $(shell gcc -print-file-name=libstdc++.so.6)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:malloc_context_size=2 \
 	UBSAN_OPTIONS=print_stacktrace=1
