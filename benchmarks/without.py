@@ -42,6 +42,11 @@ def team_without(*members: str) -> None:
     replace("satisficing", "Team.play_round", play_without)
 
 
+def without_agenda() -> None:
+    replace("satisficing", "goal_orders", lambda transitions: {})
+    team_without("goal_by_goal")
+
+
 def unpolished(transitions: Any, actions: list[int], work: int) -> Any:
     from goalward.search.outcome import named_plan
 
@@ -50,12 +55,13 @@ def unpolished(transitions: Any, actions: list[int], work: int) -> Any:
 
 PARTS: dict[str, Callable[[], None]] = {
     "nothing": lambda: None,
-    "agenda": partial(replace, "satisficing", "goal_orders", lambda transitions: {}),
+    "agenda": without_agenda,
     "lookahead": partial(lazy_search_without, "lookahead"),
     "novelty": partial(lazy_search_without, "novelty"),
     "landmarks": partial(replace, "satisficing", "Team.landmarks", None),
     "width": partial(team_without, "by_width"),
-    "lanes": partial(team_without, "in_lanes", "eager", "exploring"),
+    "lanes": partial(team_without, "in_lanes", "eager"),
+    "restarts": partial(team_without, "restarting"),
     "types": partial(team_without, "exploring"),
     "polish": partial(replace, "improvement", "polished", unpolished),
     "h2": partial(replace, "pruning", "MOST_FACTS", -1),

@@ -1,21 +1,24 @@
 import math
 
+import pytest
 from hypothesis import given
 from oracle import Oracle
 from random_tasks import any_problem, seeds
-from solving import grounded
+from solving import grounded, search
 
 from goalward.core.budget import Budget
 from goalward.core.transitions import Transitions
 from goalward.heuristics.additive import AdditiveHeuristic
 from goalward.heuristics.landmark_count import LandmarkCount
 from goalward.heuristics.lanes import FFHeuristic
+from goalward.search import satisficing
 from goalward.search.agenda import GoalAgenda, goal_orders
 from goalward.search.automorphisms import find_symmetries
 from goalward.search.engine import Counts
 from goalward.search.lazy import LazySearch
 from goalward.search.options import SearchOptions
 from goalward.search.outcome import named_plan, outcome_of
+from goalward.search.restarts import luby
 from goalward.search.shortening import best_nearby, without_needless_actions
 from goalward.search.solver import find_plan
 from goalward.search.width import WidthSearch
@@ -25,7 +28,7 @@ def complete_engines(transitions):
     additive = AdditiveHeuristic(transitions, unit_costs=True)
     landmarks = LandmarkCount(additive)
     yield WidthSearch(additive, Counts())
-    yield LazySearch(additive, None, Counts(), types=True)
+    yield LazySearch(additive, None, Counts(), types=True, shuffle=True)
     yield LazySearch(additive, landmarks, Counts(), weight=2)
     symmetries = find_symmetries(transitions)
     yield LazySearch(additive, landmarks, Counts(), lookahead=True, symmetries=symmetries)
@@ -59,6 +62,22 @@ def test_the_agenda_may_give_up_but_claims_nothing_false(seed):
     assert not outcome.unsolvable
     if outcome.plan:
         Oracle(problem).check(outcome)
+
+
+@given(seeds)
+def test_the_whole_team_with_very_short_turns(seed):
+    problem = any_problem(seed)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(satisficing, "TURN", 1)
+        patch.setattr(satisficing, "TURN_PER_MENTION", 0)
+        patch.setattr(satisficing, "ROUNDS_BEFORE_PRUNING", 0)
+        patch.setattr(satisficing, "ROUNDS_BEFORE_CHANCE", 1)
+        outcome, _ = search(grounded(problem), seed=seed)
+    Oracle(problem).check(outcome)
+
+
+def test_restarts_follow_the_luby_sequence():
+    assert [luby(index) for index in range(1, 16)] == [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]
 
 
 @given(seeds)

@@ -68,6 +68,7 @@ class LazySearch(Engine):
     failed_leaps: i64
     until_leap: i64
     stalled: i64
+    shuffles: cython.bint
     taken: Ints
     preferred: Ints
 
@@ -80,6 +81,7 @@ class LazySearch(Engine):
         novelty: bool = False,
         lookahead: bool = False,
         types: bool = False,
+        shuffle: bool = False,
         boost: int = 1000,
         weight: int = 0,
         seed: int = 0,
@@ -96,6 +98,7 @@ class LazySearch(Engine):
         self.lookahead = Lookahead(transitions) if lookahead else None
         self.weight, self.boost, self.bound = weight, boost, INFINITE
         self.random = seed % 2**64
+        self.shuffles = shuffle
         self.pool = Pool()
         self.is_preferred = self.pool.flags(self.task.n_actions)
         self.edges, self.applicable, self.taken, self.preferred = Ints(), Ints(), Ints(), Ints()
@@ -232,6 +235,9 @@ class LazySearch(Engine):
         first = self.edges.size
         middle = self.list_edges(state, relaxed_plan)
         end = self.edges.size
+        if self.shuffles:
+            self.shuffle(first, middle)
+            self.shuffle(middle, end)
         progress: cython.bint = h < self.best_ff
         self.best_ff = min(self.best_ff, h)
         self.by_ff.push(self.key(node, h), 0, number, first, end)
@@ -255,14 +261,27 @@ class LazySearch(Engine):
             # Each type's k-th state waits for round k, so that rare types are tried as often.
             kind: u64 = scramble(h) + node.depth
             visits = self.visits_of_type[kind] = self.visits_of_type.get(kind, 0) + 1
-            self.random = scramble(self.random + 1 + number)
-            place: i64 = first + (self.random >> 8) % (end - first)
-            self.by_type.push(visits, self.random & 255, number, place, place + 1)
+            place = first + self.draw(end - first)
+            self.by_type.push(visits, self.draw(256), number, place, place + 1)
         if progress:
             self.preferred_by_ff.turns -= self.boost
             self.preferred_by_landmarks.turns -= self.boost
         self.stalled = 0 if progress else self.stalled + 1
         return self.budget.spend(150 + end - first)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def draw(self, limit: i64) -> i64:
+        self.random += 1
+        return (scramble(self.random) >> 32) * limit >> 32
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def shuffle(self, first: i64, end: i64) -> cython.void:
+        edges = self.edges.data
+        for place in range(first, end - 1):
+            other = place + self.draw(end - place)
+            edges[place], edges[other] = edges[other], edges[place]
 
     @cython.cfunc
     @cython.exceptval(check=False)

@@ -1,14 +1,14 @@
 """The planner's own way to any plan. Effort grows in step with the task.
 
 If goals are ordered, an agenda tries them one by one. Then two complete searches get a short
-try. Then the task is pruned, and five complete searches with different strengths take turns
+try. Then the task is pruned, and more searches with different strengths take turns
 until one of them ends. Turns are measured in counted work, so the result is always the same.
 """
 
 from collections.abc import Callable
 from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from goalward.core.budget import Budget
 from goalward.core.task import Task
@@ -20,10 +20,13 @@ from goalward.search.engine import Counts
 from goalward.search.lazy import LazySearch
 from goalward.search.width import WidthSearch
 
+if TYPE_CHECKING:
+    from random import Random
+
 TURN = 20_000_000
 TURN_PER_MENTION = 10  # a turn also grows with the task, whose every evaluation is dearer
 ROUNDS_BEFORE_PRUNING = 2
-ROUNDS_BEFORE_SYMMETRIES = 6
+ROUNDS_BEFORE_CHANCE = 4
 PRUNING = 500_000_000
 
 
@@ -75,13 +78,35 @@ class Team:
             symmetries=find_symmetries(self.transitions),
         )
 
+    def restarting(self) -> Any:
+        from goalward.search.restarts import Restarts
+
+        def make(rng: "Random") -> Any:
+            return LazySearch(
+                rng.choice([self.additive, self.lanes]),
+                self.landmarks if rng.random() < 0.25 else None,
+                self.counts,
+                novelty=rng.random() < 0.5,
+                types=rng.random() < 0.3,
+                shuffle=True,
+                seed=rng.getrandbits(64),
+            )
+
+        return Restarts(make, self.turn, self.seed)
+
+    def goal_by_goal(self) -> Any:
+        return GoalAgenda(self.transitions, goal_orders(self.transitions), self.counts)
+
     def play_round(self) -> Any:
-        """The engine that has ended, if one has."""
-        for make, share in self.shares.items():
+        """The engine that has a plan or a proof, if one has. Any that gives up leaves the team."""
+        for make, share in list(self.shares.items()):
             if make not in self.engines:
                 self.engines[make] = make()
-            if self.engines[make].run(share * self.turn):
-                return self.engines[make]
+            engine = self.engines[make]
+            if engine.run(share * self.turn):
+                if engine.plan is not None or engine.exhaustive:
+                    return engine
+                del self.shares[make], self.engines[make]
         return None
 
 
@@ -102,8 +127,8 @@ def first_plan(task: Task, budget: Budget, counts: Counts, seed: int) -> Any:
             smaller = pruned(task, budget, PRUNING)[0]
             if smaller.n_actions < 0.97 * task.n_actions:  # else not worth starting again
                 team = Team(Transitions(smaller, budget), counts, seed)
-            team.shares |= {team.in_lanes: 2, team.eager: 1}
-        elif number == ROUNDS_BEFORE_SYMMETRIES:
-            team.shares[team.exploring] = 2
+            team.shares |= {team.guided: 2, team.in_lanes: 2, team.eager: 1, team.goal_by_goal: 2}
+        elif number == ROUNDS_BEFORE_CHANCE:
+            team.shares |= {team.exploring: 2, team.restarting: 1}
         if (engine := team.play_round()) is not None:
             return engine
