@@ -19,10 +19,14 @@ class AdditiveHeuristic(Heuristic):
     """An operator's tally is one word: its cost so far, above a count of missing preconditions."""
 
     def __init__(
-        self, transitions: Transitions, unit_costs: bool = False, merged: bool = True
+        self,
+        transitions: Transitions,
+        unit_costs: bool = False,
+        merged: bool = True,
+        surcharge: int = 0,
     ) -> None:
         Heuristic.__init__(self, transitions)
-        relaxed = self.relaxed = Relaxation(self.task, unit_costs)
+        relaxed = self.relaxed = Relaxation(self.task, unit_costs, surcharge=surcharge)
         if merged:
             merge_operators(relaxed, self.budget)
         pool = self.pool

@@ -48,10 +48,12 @@ class LaneExploration(Heuristic):
     keeps_log: cython.bint
     queue: CostQueue
 
-    def __init__(self, transitions: Transitions, unit_costs: bool = False) -> None:
+    def __init__(
+        self, transitions: Transitions, unit_costs: bool = False, surcharge: int = 0
+    ) -> None:
         Heuristic.__init__(self, transitions)
         self.uses_lanes = True
-        relaxed = self.relaxed = Relaxation(self.task, unit_costs)
+        relaxed = self.relaxed = Relaxation(self.task, unit_costs, surcharge=surcharge)
         merge_operators(relaxed, self.budget)
         self.reached = self.pool.words(relaxed.n_facts)
         self.fresh = self.pool.words(relaxed.n_facts)
@@ -245,8 +247,10 @@ class FFHeuristic(LaneExploration):
     used: u64p  # by action
     plan: Ints  # the actions used in any lane, last first
 
-    def __init__(self, transitions: Transitions, unit_costs: bool = False) -> None:
-        LaneExploration.__init__(self, transitions, unit_costs)
+    def __init__(
+        self, transitions: Transitions, unit_costs: bool = False, surcharge: int = 0
+    ) -> None:
+        LaneExploration.__init__(self, transitions, unit_costs, surcharge)
         self.keeps_log = True
         self.needed = self.pool.words(self.relaxed.n_facts)
         self.used = self.pool.words(self.task.n_actions + 1)

@@ -14,7 +14,9 @@ from cython.cimports.goalward.core.task import Task
 
 
 class Relaxation:
-    def __init__(self, task: Task, unit_costs: bool = False, goal_operator: bool = False) -> None:
+    def __init__(
+        self, task: Task, unit_costs: bool = False, goal_operator: bool = False, surcharge: int = 0
+    ) -> None:
         self.true_fact = task.n_facts
         self.goal_fact = task.n_facts + 1
         self.n_facts = task.n_facts + 2
@@ -41,8 +43,9 @@ class Relaxation:
                 self.needed[fact] = True
 
         pre: Ints = Ints()
+        extra: i32 = surcharge
         for action in range(task.n_actions):
-            self.cost.data[action] = 1 if unit_costs else task.cost.data[action]
+            self.cost.data[action] = 1 if unit_costs else task.cost.data[action] + extra
             self.first_operator.push(self.n_operators)
             self.write_action(task, action, pre)
         self.first_operator.push(self.n_operators)

@@ -1,8 +1,8 @@
 """Makes a first plan better: briefly by default, and for as long as allowed with --anytime."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import chain, repeat
+from itertools import count, product
 
 from goalward.core.budget import TimeLimitError
 from goalward.core.transitions import Transitions
@@ -15,7 +15,8 @@ from goalward.search.shortening import best_nearby, without_needless_actions
 
 ELIMINATION = 100_000_000
 LEAST_POLISH = 5_000_000
-WEIGHTS = (0, 5, 3, 2)  # 0 is greedy; after these, 1 for ever
+WEIGHTS = (5, 3, 2, 1)
+FIRST_PATIENCE = 6  # turns
 TURN = 20_000_000
 LARGEST_NEIGHBOURHOOD = 1_500_000_000
 
@@ -61,42 +62,63 @@ def polished(transitions: Transitions, actions: list[int], work_so_far: int) -> 
     return best.plan()
 
 
-def improve_until_optimal(best: Incumbent, counts: Counts, seed: int) -> Plan:
-    """Three methods take turns: restarting weighted A* (Richter, Thayer and Ruml 2010), search
-    near the plan, and the optimal search, whose bound can prove the plan optimal."""
-    from goalward.search.optimal import optimal_turns
+def _nearby_turns(best: Incumbent) -> Iterator[None]:
+    """Each failure doubles the neighbourhood, and each new plan narrows it again."""
+    while True:
+        radius, cost = TURN // 4, best.cost
+        while best.cost >= cost and radius <= LARGEST_NEIGHBOURHOOD:
+            best.look_nearby(radius)
+            radius *= 2
+            yield
+        while best.cost >= cost:
+            yield
+
+
+def _restart_turns(best: Incumbent, counts: Counts, seed: int) -> Iterator[None]:
+    """Restarting weighted A* (Richter, Thayer and Ruml 2010). Each fruitless cycle waits longer."""
+    from goalward.heuristics.lanes import FFHeuristic
 
     transitions = best.transitions
-    budget = transitions.budget
-    best.offer(best.actions)
-    additive = AdditiveHeuristic(transitions)
+    # Free actions would leave the heuristics blind, so each costs a little more.
+    surcharge = int(0 in transitions.task.cost)
+    additive = AdditiveHeuristic(transitions, surcharge=surcharge)
     landmarks = LandmarkCount(additive)
-    weights = chain(WEIGHTS, repeat(1))
-    proof = optimal_turns(transitions.task, budget, counts, seed)
-    restart = None
-    radius = TURN // 4
-    spent = {"nearby": 0, "restart": 0, "proof": 0}
-    shares = {"nearby": 2, "restart": 4, "proof": 1}
+    heuristics = (additive, FFHeuristic(transitions, surcharge=surcharge))
+    patience, tries = FIRST_PATIENCE, count(seed << 16)
+    while True:
+        for weight, heuristic in product(WEIGHTS, heuristics):
+            number = next(tries)
+            engine = LazySearch(
+                heuristic, landmarks, counts, weight=weight, shuffle=True, seed=number << 32
+            )
+            for _ in range(patience):
+                engine.bound = best.cost
+                ended = engine.run(TURN)
+                if engine.plan is not None:
+                    best.offer(engine.plan)
+                yield
+                if ended:
+                    break
+        patience *= 3
+
+
+def improve_until_optimal(best: Incumbent, counts: Counts, seed: int) -> Plan:
+    """Search near the plan, weighted A* and the optimal search take turns, until the last finds
+    a plan or its bound meets the cost of the best."""
+    from goalward.search.optimal import optimal_turns
+
+    budget = best.transitions.budget
+    best.offer(best.actions)
+    shares = {
+        _nearby_turns(best): 2,
+        _restart_turns(best, counts, seed): 4,
+        optimal_turns(best.transitions.task, budget, counts, seed): 1,
+    }
+    spent = dict.fromkeys(shares, 0.0)
     while counts.lower_bound < best.cost > 0:
-        method = min(spent, key=lambda name: spent[name] / shares[name])
+        method = min(spent, key=spent.__getitem__)
         before = budget.work
-        if method == "nearby":
-            if not best.look_nearby(radius):
-                radius *= 2
-            if radius > LARGEST_NEIGHBOURHOOD:
-                del spent[method]
-                continue
-        elif method == "restart":
-            if restart is None:
-                restart = LazySearch(additive, landmarks, counts, weight=next(weights))
-            restart.bound = best.cost
-            if restart.run(TURN):
-                if restart.plan is not None and best.offer(restart.plan):
-                    radius = TURN // 4
-                restart = None
-        elif (engine := next(proof)) is not None:
-            if (plan := outcome_of(engine).plan) is None:  # its costs overflowed
-                return best.plan()
-            return plan
-        spent[method] += budget.work - before + TURN // 100
+        if (engine := next(method)) is not None:
+            return outcome_of(engine).plan or best.plan()  # none if its costs overflowed
+        spent[method] += (budget.work - before + TURN // 100) / shares[method]
     return best.plan(optimal=True)

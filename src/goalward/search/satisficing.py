@@ -16,7 +16,7 @@ from goalward.core.transitions import Transitions
 from goalward.heuristics.additive import AdditiveHeuristic
 from goalward.heuristics.landmark_count import LandmarkCount
 from goalward.search.agenda import GoalAgenda, goal_orders
-from goalward.search.engine import Counts
+from goalward.search.engine import UNKNOWN, Counts
 from goalward.search.lazy import LazySearch
 from goalward.search.width import WidthSearch
 
@@ -62,7 +62,10 @@ class Team:
     def eager(self) -> Any:
         from goalward.search.best_first import BestFirst
 
-        return BestFirst(self.transitions, self.lanes, self.counts, g_weight=0, reopen=False)
+        engine = BestFirst(self.transitions, self.lanes, self.counts, g_weight=0, reopen=False)
+        engine.run(1)
+        self.counts.initial_h = UNKNOWN  # it is in steps, not in the task's costs
+        return engine
 
     def exploring(self) -> Any:
         from goalward.search.automorphisms import find_symmetries
@@ -127,7 +130,7 @@ def first_plan(task: Task, budget: Budget, counts: Counts, seed: int) -> Any:
             smaller = pruned(task, budget, PRUNING)[0]
             if smaller.n_actions < 0.97 * task.n_actions:  # else not worth starting again
                 team = Team(Transitions(smaller, budget), counts, seed)
-            team.shares |= {team.guided: 2, team.in_lanes: 2, team.eager: 1, team.goal_by_goal: 2}
+            team.shares |= {team.guided: 2, team.in_lanes: 2, team.eager: 1, team.goal_by_goal: 6}
         elif number == ROUNDS_BEFORE_CHANCE:
             team.shares |= {team.exploring: 2, team.restarting: 1}
         if (engine := team.play_round()) is not None:
