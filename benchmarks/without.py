@@ -47,6 +47,11 @@ def without_agenda() -> None:
     team_without("goal_by_goal")
 
 
+def without_patterns() -> None:
+    replace("optimal", "LONGEST_BUILD", 0)
+    replace("optimal", "LANDMARK_SHARES", dict.fromkeys((-1, 0, 1), 6))
+
+
 def unpolished(transitions: Any, actions: list[int], work: int) -> Any:
     from goalward.search.outcome import named_plan
 
@@ -68,8 +73,9 @@ PARTS: dict[str, Callable[[], None]] = {
     "dominance": partial(replace, "pruning", "without_dominated", lambda task, *_: task),
     "symmetries": partial(replace, "automorphisms", "MOST_EDGES", -1),
     "stubborn": partial(replace, "optimal", "StubbornSets", lambda transitions: None),
-    "patterns": partial(replace, "optimal", "FIRST_TURN", 2**60),
-    "lmcut": partial(replace, "optimal", "CUT_SHARES", dict.fromkeys((-1, 0, 1), 1e-7)),
+    "patterns": without_patterns,
+    "hplus": partial(replace, "optimal", "PATIENCE", 0),
+    "cuts": partial(replace, "optimal", "LANDMARK_SHARES", dict.fromkeys((-1, 0, 1), 1e-7)),
 }
 
 

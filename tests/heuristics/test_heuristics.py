@@ -1,10 +1,12 @@
 import math
 
+import pytest
 from hypothesis import given
 from oracle import Oracle, optimal_relaxed_cost, relaxed_cost
 from random_tasks import any_problem, seeds, strips_problem
-from solving import grounded, heuristic, value
+from solving import grounded, heuristic, search, value
 
+from goalward.heuristics import hplus
 from goalward.heuristics.table import HEURISTICS
 
 
@@ -20,6 +22,17 @@ def test_relaxation_heuristics_match_their_definitions(seed):
         assert h["hadd"] == relaxed_cost(task, facts, sum)
         assert h["hplus"] == optimal_relaxed_cost(task, facts)
         assert h["hmax"] <= h["lmcut"] <= h["hplus"] <= h["hff"]
+
+
+@given(seeds)
+def test_h_plus_is_the_same_with_the_help_of_lm_cut(seed):
+    task = grounded(any_problem(seed))
+    alone = heuristic(task, "hplus").of_facts(list(task.init))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(hplus, "WORK_BEFORE_CUTS", 0)
+        assert heuristic(task, "hplus").of_facts(list(task.init)) == alone
+        outcome, _ = search(task, search="astar", heuristic="hplus")
+    Oracle(any_problem(seed)).check(outcome)
 
 
 @given(seeds)

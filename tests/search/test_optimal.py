@@ -119,6 +119,7 @@ def test_the_whole_optimal_planner_with_very_short_turns(seed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(optimal, "FIRST_TRY", 1)
         patch.setattr(optimal, "FIRST_TURN", 64)
+        patch.setattr(optimal, "PATIENCE", [0, PLENTY][seed % 2])
         patch.setattr(optimal, "PRUNING", [100, 3000, PLENTY][seed % 3])
         outcome, counts = search(task := grounded(problem), optimal=True)
     oracle.check(outcome)

@@ -13,7 +13,7 @@ cdef class HittingSets:
     cdef Ints actions, order, kept, chosen, best, banned, branches, hits
     cdef Lists members
     cdef Longs signatures, cost, slack
-    cdef i64 width, floor, ceiling
+    cdef i64 width, floor, ceiling, stop
     cdef i64 solve(self, Lists store, Ints landmarks, Ints incumbent, i64 floor) except -1
     cdef int gather(self, Lists store, Ints landmarks, Ints incumbent) except -1
     cdef int drop_dominated(self, i64 n_landmarks) except -1

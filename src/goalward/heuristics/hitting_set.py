@@ -14,11 +14,16 @@ from cython.cimports.goalward.core.native import (
 )
 
 
+class OutOfPatienceError(Exception):
+    """The budget's work has passed `stop`. The solver is of no further use."""
+
+
 class HittingSets:
     """Within one problem, actions go by their place in `actions`."""
 
     def __init__(self, cost: Longs, budget: Budget) -> None:
         self.budget = budget
+        self.stop = INFINITE
         self.pool = Pool()
         self.action_cost = cost.data
         self.place_of = self.pool.ints(cost.size, -1)
@@ -133,7 +138,9 @@ class HittingSets:
         slack, banned = self.slack.data, self.banned.data
         for action in self.kept.data[: self.kept.size]:
             slack[action] = self.cost.data[action]
-        self.budget.spend(20 + members.items.size)
+        self.budget.spend(30 + 2 * (members.items.size + self.kept.size))
+        if self.budget.work > self.stop:
+            raise OutOfPatienceError
         # The bound gives each open landmark what is left of its actions' costs.
         bound = spent
         tightest: i32 = -1

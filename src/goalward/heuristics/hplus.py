@@ -10,13 +10,25 @@ negated recursive derived facts, the value is a lower bound on h+.
 
 import cython
 from cython.cimports.goalward.core.buffers import Ints, contains
-from cython.cimports.goalward.core.native import INFINITE, capped_sum, i32, i64, i64p, u8p, u64p
+from cython.cimports.goalward.core.native import (
+    INFINITE,
+    LARGEST,
+    capped_sum,
+    i32,
+    i64,
+    i64p,
+    u8p,
+    u64p,
+)
 from cython.cimports.goalward.core.transitions import Transitions
 from cython.cimports.goalward.heuristics.base import Heuristic
 from cython.cimports.goalward.heuristics.hitting_set import HittingSets
 from cython.cimports.goalward.heuristics.landmark_finder import LandmarkFinder
 from cython.cimports.goalward.heuristics.landmark_store import LandmarkStore, NodeLists
+from cython.cimports.goalward.heuristics.lmcut import LandmarkCut
 from cython.cimports.goalward.heuristics.relaxation import Relaxation
+
+WORK_BEFORE_CUTS = 5_000_000
 
 
 @cython.final
@@ -36,11 +48,15 @@ class OptimalRelaxation(Heuristic):
     part: Ints
     part_chosen: Ints
     apart: Ints
+    cuts: LandmarkCut
+    patience: i64
 
-    def __init__(self, transitions: Transitions) -> None:
+    def __init__(self, transitions: Transitions, patience: i64 = LARGEST) -> None:
+        """Raises OutOfPatienceError if one state takes more work than `patience`."""
         Heuristic.__init__(self, transitions)
         self.admissible = self.consistent = self.deferred = True
         self.relaxed = Relaxation(self.task)
+        self.patience = patience
         self.cost = self.relaxed.cost.data
         self.finder = LandmarkFinder(self.relaxed, self.budget)
         self.solver = HittingSets(self.relaxed.cost, self.budget)
@@ -80,12 +96,14 @@ class OptimalRelaxation(Heuristic):
     @cython.exceptval(-1, check=False)
     def refine(self, state: u64p, node: i32, parent: i32, action: i32, bound: i64) -> i64:
         self.landmarks.size = self.chosen.size = 0
+        self.solver.stop = capped_sum(self.budget.work, self.patience)
         if self.chosen_of.has(node):
             self.load(node)
         elif parent >= 0:
             self.load(parent)
             self.take(action)
         n_facts = self.layout.unpack(state, self.facts)
+        ask_cuts_at: i64 = self.budget.work + WORK_BEFORE_CUTS if parent < 0 else INFINITE
         while True:
             total = self.total(self.chosen)
             self.settled = total <= bound
@@ -94,7 +112,10 @@ class OptimalRelaxation(Heuristic):
             self.finder.grow()
             if not self.finder.landmark.size:
                 return INFINITE
-            self.learn(self.finder.landmark)
+            self.solve_touched(self.learn(self.finder.landmark))
+            if self.budget.work > ask_cuts_at:
+                ask_cuts_at = INFINITE
+                self.learn_cuts(state)
         if node >= 0:
             self.landmarks_of.save(node, self.landmarks)
             self.chosen_of.save(node, self.chosen)
@@ -107,6 +128,19 @@ class OptimalRelaxation(Heuristic):
         for action in actions.data[: actions.size]:
             total = capped_sum(total, self.cost[action])
         return total
+
+    @cython.cfunc
+    def learn_cuts(self, state: u64p) -> cython.int:
+        """LM-cut's landmarks often hold most of a long proof. They are not minimal, though, and
+        slow down every descendant that inherits them, so they come second."""
+        if self.cuts is None:
+            self.cuts = LandmarkCut(self.transitions)
+        store = self.cuts.store
+        bound = max(self.total(self.chosen), self.cuts.refine(state, 0, -1, -1, INFINITE))
+        for cut in self.cuts.cuts.data[: self.cuts.cuts.size]:
+            self.learn(Ints(store.actions[cut]))
+        self.chosen.sort_unique()
+        return self.solve_touched(self.total(self.chosen) - bound)
 
     @cython.cfunc
     def load(self, node: i32) -> cython.int:
@@ -137,7 +171,8 @@ class OptimalRelaxation(Heuristic):
         return 0
 
     @cython.cfunc
-    def learn(self, actions: Ints) -> cython.int:
+    def learn(self, actions: Ints) -> i64:
+        """Note a landmark that the set misses, and add its cheapest action. Returns that cost."""
         cheapest = actions.data[0]
         for action in actions.data[: actions.size]:
             if self.cost[action] < self.cost[cheapest]:
@@ -146,7 +181,7 @@ class OptimalRelaxation(Heuristic):
         self.landmarks.push(landmark)
         self.chosen.push(cheapest)
         self.touch(landmark)
-        return self.solve_touched(self.cost[cheapest])
+        return self.cost[cheapest]
 
     @cython.cfunc
     def touch(self, landmark: i32) -> cython.int:

@@ -5,15 +5,12 @@ All effects of an action share one cost, which keeps conditional effects sound (
 """
 
 import cython
-from cython.cimports.goalward.core.buffers import Ints, Lists
+from cython.cimports.goalward.core.buffers import Ints
 from cython.cimports.goalward.core.native import (
     INFINITE,
     capped_sum,
     i32,
-    i32p,
     i64,
-    i64p,
-    u8p,
     u64p,
 )
 from cython.cimports.goalward.core.queues import CostQueue
@@ -24,27 +21,7 @@ from cython.cimports.goalward.heuristics.relaxation import Relaxation
 from cython.cimports.libc.string import memcpy
 
 
-@cython.final
-@cython.cclass
 class LandmarkCut(Heuristic):
-    relaxed: Relaxation
-    achievers: Lists
-    queue: CostQueue
-    store: LandmarkStore
-    cuts_of: NodeLists
-    cuts: Ints
-    remaining: i64p  # by action: the cost that no cut has claimed
-    level: i64p  # by fact: h_max under the remaining costs
-    lengths: i32p
-    missing: i32p  # by operator
-    choice: i32p  # by operator: its dearest precondition
-    choice_level: i64p
-    ready: i32p
-    in_zone: u8p
-    zone: Ints
-    entering: Ints
-    cut: Ints
-
     def __init__(self, transitions: Transitions) -> None:
         Heuristic.__init__(self, transitions)
         self.admissible = self.deferred = True
@@ -66,13 +43,9 @@ class LandmarkCut(Heuristic):
         for operator in range(relaxed.n_operators):
             self.lengths[operator] = relaxed.pre.length(operator)
 
-    @cython.cfunc
-    @cython.exceptval(-1, check=False)
     def value(self, state: u64p) -> i64:
         return self.refine(state, -1, -1, -1, INFINITE)
 
-    @cython.cfunc
-    @cython.exceptval(-1, check=False)
     def inherit(self, parent: i32, action: i32) -> i64:
         total: i64 = 0
         self.cuts.size = 0
@@ -83,8 +56,6 @@ class LandmarkCut(Heuristic):
         self.budget.spend(5 * self.cuts_of.length(parent))
         return total
 
-    @cython.cfunc
-    @cython.exceptval(-1, check=False)
     def refine(self, state: u64p, node: i32, parent: i32, action: i32, bound: i64) -> i64:
         relaxed = self.relaxed
         store = self.store
@@ -107,8 +78,6 @@ class LandmarkCut(Heuristic):
             self.cuts_of.save(node, self.cuts)
         return total
 
-    @cython.cfunc
-    @cython.inline
     def offer(self, operator: i32) -> cython.int:
         adds = self.relaxed.add
         cost = self.remaining[self.relaxed.action.data[operator]]
@@ -119,7 +88,6 @@ class LandmarkCut(Heuristic):
                 self.queue.push(level, fact)
         return 0
 
-    @cython.cfunc
     def explore(self, state: u64p) -> cython.int:
         relaxed = self.relaxed
         level, missing, ready = self.level, self.missing, self.ready
@@ -156,7 +124,6 @@ class LandmarkCut(Heuristic):
             relaxed.pre.items.size + 3 * relaxed.n_operators + 8 * relaxed.n_facts
         )
 
-    @cython.cfunc
     def find_cut(self) -> i64:
         """The actions that enter the zone from which the goal is free. Returns their least cost."""
         relaxed = self.relaxed
@@ -188,7 +155,6 @@ class LandmarkCut(Heuristic):
         self.budget.spend(10 * (self.entering.size + zone.size))
         return least
 
-    @cython.cfunc
     def pay(self, cost: i64) -> cython.int:
         """Take the cost off the cut's actions, and bring h_max up to date."""
         relaxed = self.relaxed

@@ -1,8 +1,8 @@
 """The planner's own way to a cheapest plan. Effort grows in step with the task.
 
-A short A* with LM-cut answers easy tasks. Then the task is pruned, and two A* searches take turns
-on it: one with LM-cut, and one with pattern databases that grow between its turns. The one that
-has proved the higher bound gets most of the time.
+A short A* with LM-cut answers easy tasks. Then the task is pruned, and three A* searches take
+turns on it: with LM-cut, with h+, and with pattern databases that grow between its turns. The
+one that has proved the highest bound gets most of the time.
 """
 
 from collections.abc import Iterator
@@ -21,8 +21,10 @@ PRUNING = 400_000_000
 FIRST_TURN = 20_000_000
 LONGEST_BUILD = 400_000_000
 N_SAMPLES = 300
-# LM-cut's share when its bound is behind, level or ahead. The patterns' is 3, building included.
-CUT_SHARES = {-1: 1 / 16, 0: 1 / 2, 1: 6}
+PATIENCE = 40_000_000  # h+ leaves the race if one state takes more
+FIRST_SHARE = 1.0
+# The better landmark search's share when it is behind, level or ahead. The patterns' share is 3.
+LANDMARK_SHARES = {-1: 1 / 16, 0: 1 / 2, 1: 6}
 
 
 def _take_turn(engine: Any, work: int) -> Any:
@@ -39,6 +41,8 @@ def optimal_turns(task: Task, budget: Budget, counts: Counts, seed: int) -> Iter
     yield by_cuts if by_cuts.run(FIRST_TRY) else None
 
     # Imported here, so that easy tasks do not wait for them.
+    from goalward.heuristics.hitting_set import OutOfPatienceError
+    from goalward.heuristics.hplus import OptimalRelaxation
     from goalward.heuristics.partitioning import CostPartitioning
     from goalward.search.automorphisms import find_symmetries
     from goalward.search.pruning import pruned
@@ -47,20 +51,31 @@ def optimal_turns(task: Task, budget: Budget, counts: Counts, seed: int) -> Iter
     transitions = Transitions(task, budget)
     symmetries = find_symmetries(transitions)
     partitioning = CostPartitioning(transitions, pairs, seed, build=False)
-    by_cuts, by_patterns = (
+    by_patterns, *by_landmarks = (
         BestFirst(
             transitions, each, counts, stubborn=StubbornSets(transitions), symmetries=symmetries
         )
-        for each in (LandmarkCut(transitions), partitioning)
+        for each in (
+            partitioning,
+            OptimalRelaxation(transitions, PATIENCE),
+            LandmarkCut(transitions),
+        )
     )
-    turn = cuts_turn = FIRST_TURN
+    turn = FIRST_TURN
+    shares = [FIRST_SHARE, FIRST_SHARE]
     samples = partitioning.walk()
     while True:
-        yield _take_turn(by_cuts, cuts_turn)
+        for engine, share in zip(list(by_landmarks), shares, strict=False):
+            try:
+                yield _take_turn(engine, int(turn * share) + 1)
+            except OutOfPatienceError:
+                by_landmarks.remove(engine)
         partitioning.improve(min(turn, LONGEST_BUILD), samples)
         by_patterns.reconsider()
         yield _take_turn(by_patterns, 2 * turn)
         samples = by_patterns.sample(N_SAMPLES)
         turn *= 2
-        lead = by_cuts.top_key - by_patterns.top_key
-        cuts_turn = int(turn * CUT_SHARES[(lead > 0) - (lead < 0)]) + 1
+        by_landmarks.sort(key=lambda engine: -engine.top_key)
+        lead = by_landmarks[0].top_key - by_patterns.top_key
+        leader = LANDMARK_SHARES[(lead > 0) - (lead < 0)]
+        shares = [leader, leader / 6]
