@@ -24,11 +24,13 @@ SANITIZED = GOALWARD_SANITIZE=1 PYTHONPATH=$(CURDIR)/build/sanitize/lib \
 	LD_PRELOAD="$(shell gcc -print-file-name=libasan.so) $(shell gcc -print-file-name=libstdc++.so.6)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:malloc_context_size=2 \
 	UBSAN_OPTIONS=print_stacktrace=1
+# These cap the address space of what they start, and the sanitizer reserves terabytes.
+CAPPED := tests/bench tests/cli/test_bench.py
 
 sanitize: .venv/installed
 	CFLAGS="-Og -g1 $(SANITIZERS)" $(BIN)/python setup.py --quiet build \
 		--build-lib build/sanitize/lib --build-temp build/sanitize/temp
-	$(SANITIZED) $(BIN)/pytest --capture=sys $(TESTS)
+	$(SANITIZED) $(BIN)/pytest --capture=sys $(CAPPED:%=--ignore=%) $(TESTS)
 
 # The editable install compiles; after that, only an edit to the sources does.
 build: .venv/installed

@@ -12,6 +12,9 @@ from contextlib import suppress
 import pytest
 from command_support import ARM, LAMPS, SUSSMAN, lamps_problem, start, write_task
 
+not_sanitized = pytest.mark.skipif(
+    "GOALWARD_SANITIZE" in os.environ, reason="the sanitizer reserves terabytes of address space"
+)
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits and devices")
 
 
@@ -54,7 +57,7 @@ def on_terminal(*args, **env):
     [
         (resource.RLIMIT_CPU, (1, 10), 23),
         (resource.RLIMIT_CPU, (1, 1), 23),
-        (resource.RLIMIT_AS, (150 << 20, 150 << 20), 22),
+        pytest.param(resource.RLIMIT_AS, (150 << 20, 150 << 20), 22, marks=not_sanitized),
     ],
 )
 def test_a_limit_from_outside_ends_with_the_counts(endless, kind, limits, code):

@@ -54,6 +54,7 @@ def browse(page):
         capture_output=True,
         text=True,
         timeout=120,
+        env=os.environ | {"LD_PRELOAD": ""},  # it hangs under `make sanitize`'s runtime
     )
     return json.loads(html.unescape(re.search(r"<body>(.*)</body>", ran.stdout, re.DOTALL)[1]))
 
