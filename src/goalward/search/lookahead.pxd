@@ -16,9 +16,11 @@ cdef class Lookahead:
     cdef i32* rank
     cdef i32* demand
     cdef i32* gained
-    cdef Ints steps, pending, ready
+    cdef i32* first_waiting
+    cdef Ints plan, steps, pending, ready, next_waiting, awaited
     cdef Ints follow(self, u64* state, AdditiveHeuristic additive)
     cdef bint apply_ready(self) except -1
+    cdef bint wait(self, i32 place) except -1
     cdef bint repair(self) except -1
     cdef i32 urgency(self, i32 action) noexcept
     cdef bint is_harmless(self, i32 action) noexcept

@@ -19,14 +19,20 @@ class Lookahead:
         self.rank = pool.ints(task.n_facts, NOT_WANTED)  # a subgoal's place in the relaxed plan
         self.demand = pool.ints(task.n_facts, 0)  # how many ready actions need the fact
         self.gained = pool.ints(task.n_facts + 1, 0)
-        self.steps, self.pending, self.ready = Ints(), Ints(), Ints()
+        # Actions go by their place in the plan. One that lacks a fact waits in that fact's chain.
+        self.first_waiting = pool.ints(task.n_facts, -1)
+        self.next_waiting, self.awaited = Ints(), Ints()
+        self.plan, self.steps, self.pending, self.ready = Ints(), Ints(), Ints(), Ints()
 
     def follow(self, state: u64p, additive: AdditiveHeuristic) -> Ints:
         """Actions that apply in turn from the state, whose relaxed plan `additive` holds."""
         subgoals = additive.subgoals
         copy_words(self.state, state, self.transitions.layout.words)
         self.steps.size = self.pending.size = 0
-        self.pending.extend(additive.plan.data, additive.plan.size)
+        self.plan = additive.plan
+        self.next_waiting.resize(self.plan.size, -1)
+        for place in range(self.plan.size):
+            self.pending.push(place)
         for place in range(subgoals.size):
             if subgoals.data[place] < self.task.n_basic:
                 self.rank[subgoals.data[place]] = place
@@ -36,17 +42,21 @@ class Lookahead:
         for fact in subgoals.data[: subgoals.size]:
             if fact < self.task.n_basic:
                 self.rank[fact] = NOT_WANTED
+        while self.awaited.size:
+            self.first_waiting[self.awaited.pop()] = -1
         return self.steps
 
     def apply_ready(self) -> cython.bint:
         """Take the applicable actions that disable no other, or failing that the first."""
         pending, ready = self.pending, self.ready
-        self.transitions.budget.spend(8 * pending.size)
+        self.transitions.budget.spend(20 * pending.size)
+        pending.sort_unique()
         ready.size = 0
         kept: i64 = 0
-        for action in pending.data[: pending.size]:
-            if self.urgency(action) != NOT_WANTED:
-                pending.data[kept] = action
+        for place in pending.data[: pending.size]:
+            action = self.plan.data[place]
+            if self.urgency(action) != NOT_WANTED and not self.wait(place):
+                pending.data[kept] = place
                 kept += 1
                 if self.transitions.allows(self.state, action):
                     ready.push(action)
@@ -65,6 +75,17 @@ class Lookahead:
         if ready.size and self.steps.size == before:
             self.take(ready.data[0])
         return ready.size > 0
+
+    def wait(self, place: i32) -> cython.bint:
+        """Set the action aside until a basic fact that it lacks is gained, if it lacks one."""
+        task, action = self.task, self.plan.data[place]
+        for fact in task.pre.row(action)[: task.pre.length(action)]:
+            if fact < task.n_basic and not self.transitions.layout.holds(self.state, fact):
+                self.next_waiting.data[place] = self.first_waiting[fact]
+                self.first_waiting[fact] = place
+                self.awaited.push(fact)
+                return True
+        return False
 
     def repair(self) -> cython.bint:
         """Reach the earliest subgoal that some action outside the relaxed plan can."""
@@ -113,5 +134,8 @@ class Lookahead:
         count = self.transitions.layout.difference(self.successor, self.state, self.gained)
         for fact in self.gained[:count]:
             self.rank[fact] = NOT_WANTED
+            while self.first_waiting[fact] >= 0:
+                self.pending.push(self.first_waiting[fact])
+                self.first_waiting[fact] = self.next_waiting.data[self.first_waiting[fact]]
         self.state, self.successor = self.successor, self.state
         return self.steps.push(action)
