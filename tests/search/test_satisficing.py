@@ -1,11 +1,13 @@
+import gc
 import math
 
 import pytest
 from hypothesis import given
 from oracle import Oracle
-from random_tasks import any_problem, seeds
+from random_tasks import any_problem, parse, seeds
 from solving import grounded, search
 
+from goalward.bench.blocks import BlocksTask
 from goalward.core.budget import Budget
 from goalward.core.transitions import Transitions
 from goalward.heuristics.additive import AdditiveHeuristic
@@ -91,3 +93,15 @@ def test_anytime_improves_to_a_proved_optimum(seed):
     assert oracle.cost == math.inf or outcome.plan.optimal
     costs = [oracle.replay(plan.steps) for plan in heard]
     assert costs == sorted(costs, reverse=True)
+
+
+def test_a_search_leaves_nothing_for_the_cycle_collector():
+    """Its memory is not Python's, so the collector would not know to hurry."""
+    task = grounded(parse(*BlocksTask(1, "arm").files().values()))
+    gc.collect()
+    gc.disable()
+    try:
+        search(task)
+        assert not any(isinstance(each, satisficing.Team) for each in gc.get_objects())
+    finally:
+        gc.enable()

@@ -100,6 +100,11 @@ class Team:
     def goal_by_goal(self) -> Any:
         return GoalAgenda(self.transitions, goal_orders(self.transitions), self.counts)
 
+    def disband(self) -> None:
+        """Free the searches now: they form a cycle with the team, and can be very large."""
+        self.shares.clear()
+        self.engines.clear()
+
     def play_round(self) -> Any:
         """The engine that has a plan or a proof, if one has. Any that gives up leaves the team."""
         for make, share in list(self.shares.items()):
@@ -123,15 +128,24 @@ def first_plan(task: Task, budget: Budget, counts: Counts, seed: int) -> Any:
         if agenda.plan is not None:
             return agenda
     team = Team(transitions, counts, seed)
-    for number in count():
-        if number == ROUNDS_BEFORE_PRUNING:
-            from goalward.search.pruning import pruned
+    try:
+        for number in count():
+            if number == ROUNDS_BEFORE_PRUNING:
+                from goalward.search.pruning import pruned
 
-            smaller = pruned(task, budget, PRUNING)[0]
-            if smaller.n_actions < 0.97 * task.n_actions:  # else not worth starting again
-                team = Team(Transitions(smaller, budget), counts, seed)
-            team.shares |= {team.guided: 2, team.in_lanes: 2, team.eager: 1, team.goal_by_goal: 6}
-        elif number == ROUNDS_BEFORE_CHANCE:
-            team.shares |= {team.exploring: 2, team.restarting: 1}
-        if (engine := team.play_round()) is not None:
-            return engine
+                smaller = pruned(task, budget, PRUNING)[0]
+                if smaller.n_actions < 0.97 * task.n_actions:  # else not worth starting again
+                    team.disband()
+                    team = Team(Transitions(smaller, budget), counts, seed)
+                team.shares |= {
+                    team.guided: 2,
+                    team.in_lanes: 2,
+                    team.eager: 1,
+                    team.goal_by_goal: 6,
+                }
+            elif number == ROUNDS_BEFORE_CHANCE:
+                team.shares |= {team.exploring: 2, team.restarting: 1}
+            if (engine := team.play_round()) is not None:
+                return engine
+    finally:
+        team.disband()
