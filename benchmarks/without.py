@@ -66,7 +66,6 @@ PARTS: dict[str, Callable[[], None]] = {
     "landmarks": partial(replace, "satisficing", "Team.landmarks", None),
     "width": partial(team_without, "by_width"),
     "lanes": partial(team_without, "in_lanes", "eager"),
-    "restarts": partial(team_without, "restarting"),
     "types": partial(team_without, "exploring"),
     "polish": partial(replace, "improvement", "polished", unpolished),
     "h2": partial(replace, "pruning", "MOST_FACTS", -1),

@@ -20,7 +20,6 @@ from goalward.search.engine import Counts
 from goalward.search.lazy import LazySearch
 from goalward.search.options import SearchOptions
 from goalward.search.outcome import named_plan, outcome_of
-from goalward.search.restarts import luby
 from goalward.search.shortening import best_nearby, without_needless_actions
 from goalward.search.solver import find_plan
 from goalward.search.width import WidthSearch
@@ -76,10 +75,6 @@ def test_the_whole_team_with_very_short_turns(seed):
         patch.setattr(satisficing, "ROUNDS_BEFORE_CHANCE", 1)
         outcome, _ = search(grounded(problem), seed=seed)
     Oracle(problem).check(outcome)
-
-
-def test_restarts_follow_the_luby_sequence():
-    assert [luby(index) for index in range(1, 16)] == [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]
 
 
 @given(seeds)

@@ -8,7 +8,7 @@ until one of them ends. Turns are measured in counted work, so the result is alw
 from collections.abc import Callable
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from goalward.core.budget import Budget
 from goalward.core.task import Task
@@ -19,9 +19,6 @@ from goalward.search.agenda import GoalAgenda, goal_orders
 from goalward.search.engine import UNKNOWN, Counts
 from goalward.search.lazy import LazySearch
 from goalward.search.width import WidthSearch
-
-if TYPE_CHECKING:
-    from random import Random
 
 TURN = 20_000_000
 TURN_PER_MENTION = 10  # a turn also grows with the task, whose every evaluation is dearer
@@ -81,22 +78,6 @@ class Team:
             symmetries=find_symmetries(self.transitions),
         )
 
-    def restarting(self) -> Any:
-        from goalward.search.restarts import Restarts
-
-        def make(rng: "Random") -> Any:
-            return LazySearch(
-                rng.choice([self.additive, self.lanes]),
-                self.landmarks if rng.random() < 0.25 else None,
-                self.counts,
-                novelty=rng.random() < 0.5,
-                types=rng.random() < 0.3,
-                shuffle=True,
-                seed=rng.getrandbits(64),
-            )
-
-        return Restarts(make, self.turn, self.seed)
-
     def goal_by_goal(self) -> Any:
         return GoalAgenda(self.transitions, goal_orders(self.transitions), self.counts)
 
@@ -144,7 +125,7 @@ def first_plan(task: Task, budget: Budget, counts: Counts, seed: int) -> Any:
                     team.goal_by_goal: 6,
                 }
             elif number == ROUNDS_BEFORE_CHANCE:
-                team.shares |= {team.exploring: 2, team.restarting: 1}
+                team.shares[team.exploring] = 2
             if (engine := team.play_round()) is not None:
                 return engine
     finally:
