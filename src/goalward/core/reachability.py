@@ -131,7 +131,7 @@ def without_unreachable(task: Task, budget: Budget) -> Task:
             read[fact] = False
     certain: Closure = Closure(task, lasting, False)
 
-    axioms_for = Lists([[head] for head in task.axiom_head]).inverted(task.n_facts)
+    axioms_for: Lists = task.axioms_by_head()
     while unread.size:
         fact = unread.pop()
         if read[fact]:

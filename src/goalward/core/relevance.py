@@ -46,7 +46,7 @@ class Relevance:
         deleters = task.delete.inverted(task.n_facts)
         effect_adders = task.effect_add.inverted(task.n_facts)
         effect_deleters = task.effect_delete.inverted(task.n_facts)
-        axioms_for = Lists([[head] for head in task.axiom_head]).inverted(task.n_facts)
+        axioms_for: Lists = task.axioms_by_head()
 
         for fact in task.goal.data[: task.goal.size]:
             self.note(fact, WANTED)

@@ -73,6 +73,9 @@ class Task:
                 return True
         return self.complement.data[fact] == other
 
+    def axioms_by_head(self) -> Lists:
+        return Lists([[head] for head in self.axiom_head]).inverted(self.n_facts)
+
     def fact_name(self, fact: int) -> str:
         return self.names.fact(self.fact_label[fact])
 

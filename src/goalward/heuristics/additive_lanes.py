@@ -59,9 +59,7 @@ class AdditiveLanes(Heuristic):
         self.listed = pool.ints(relaxed.n_facts + 1, 0)
         self.queued_at = pool.ints(relaxed.n_facts, 0)
         self.missing = pool.ints(relaxed.n_operators, 0)
-        self.lengths = pool.ints(relaxed.n_operators, 0)
-        for operator in range(relaxed.n_operators):
-            self.lengths[operator] = relaxed.pre.length(operator)
+        self.lengths = relaxed.pre_lengths()
         self.seen = Ints()
 
     @cython.cfunc

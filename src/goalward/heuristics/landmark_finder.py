@@ -25,7 +25,7 @@ class LandmarkFinder:
         self.reached = pool.flags(relaxed.n_facts)
         self.status = pool.flags(relaxed.cost.size)
         self.missing = pool.ints(relaxed.n_operators, 0)
-        self.lengths = pool.ints(relaxed.n_operators, 0)
+        self.lengths = relaxed.pre_lengths()
         self.candidates = pool.ints(relaxed.n_operators + 1, 0)
         self.newest_link = pool.ints(relaxed.n_facts, -1)
         self.links = Ints()  # triples: operator, fact, the fact's previous link
@@ -33,7 +33,6 @@ class LandmarkFinder:
         self.decided = Ints()
         self.landmark = Ints()
         for operator in range(relaxed.n_operators):
-            self.lengths[operator] = relaxed.pre.length(operator)
             action = relaxed.action.data[operator]
             if not relaxed.cost.data[action]:  # free actions belong to every set
                 self.status[action] = DECIDED

@@ -39,9 +39,7 @@ class LandmarkCut(Heuristic):
         self.choice = pool.ints(relaxed.n_operators, 0)
         self.choice_level = pool.longs(relaxed.n_operators, 0)
         self.ready = pool.ints(relaxed.n_operators + 1, 0)
-        self.lengths = pool.ints(relaxed.n_operators, 0)
-        for operator in range(relaxed.n_operators):
-            self.lengths[operator] = relaxed.pre.length(operator)
+        self.lengths = relaxed.pre_lengths()
 
     def value(self, state: u64p) -> i64:
         return self.refine(state, -1, -1, -1, INFINITE)

@@ -14,5 +14,6 @@ cdef class Relaxation:
     cdef Pool pool
     cdef u8* needed
     cdef u8* is_goal
+    cdef i32* pre_lengths(self) except NULL
     cdef int write(self, i32 action, Ints pre, i32* adds, i32 n_adds) except -1
     cdef int write_action(self, Task task, i32 action, Ints pre) except -1

@@ -62,6 +62,13 @@ class Relaxation:
             self.write(self.free_action, Ints(task.goal), cython.address(self.goal_fact), 1)
         self.users = self.pre.inverted(self.n_facts)
 
+    def pre_lengths(self) -> i32p:
+        """By operator, for resetting counts of missing preconditions with one copy."""
+        lengths = self.pool.ints(self.n_operators, 0)
+        for operator in range(self.n_operators):
+            lengths[operator] = self.pre.length(operator)
+        return lengths
+
     def write_action(self, task: Task, action: i32, pre: Ints) -> cython.int:
         pre.size = 0
         pre.extend(task.pre.row(action), task.pre.length(action))
