@@ -13,6 +13,7 @@ EQUALS = "="
 ROOT_TYPE = "object"
 TOTAL_COST = "total-cost"
 TOTAL_TIME = "TOTAL-TIME"  # in capitals, as a domain may have a function total-time of its own
+DURATION = "?duration"  # a function without arguments, within a durative action
 ADDITIVE = ("increase", "decrease")  # the updates of which several may change one value at once
 
 Number = int | Fraction
@@ -167,6 +168,32 @@ class Action(NamedTuple):
     n_vars: int = 0  # the last parameters, which come from :vars
 
 
+class Snap(NamedTuple):
+    """The start or the end of a durative action. It happens at an instant, like an Action."""
+
+    duration: tuple[Comparison, ...]  # each is DURATION, then <= or = or >=, then a bound
+    condition: Condition
+    effects: tuple[Effect, ...]
+
+
+class SpanningEffect(NamedTuple):
+    """An effect at the end that also has conditions before the end. Its parameters bind in all."""
+
+    at_start: Condition
+    over_all: Condition
+    effect: Effect
+
+
+class DurativeAction(NamedTuple):
+    name: str
+    parameters: tuple[Parameter, ...]
+    start: Snap
+    invariant: Condition  # holds between the start and the end, but not at either
+    end: Snap
+    position: Position
+    spanning: tuple[SpanningEffect, ...] = ()
+
+
 class Axiom(NamedTuple):
     """One (:derived ...) rule. Its parameters are distinct variables."""
 
@@ -188,13 +215,22 @@ class Domain(NamedTuple):
     strata: dict[str, int]
     declares_types: bool  # in a :types section
     borrowed: dict[str, Diagnostic]  # objects left for the problem to declare, and where each is
+    durative_actions: tuple[DurativeAction, ...] = ()
 
 
 class Metric(NamedTuple):
-    """In its expression, the function TOTAL_TIME stands for the number of steps."""
+    """In its expression, TOTAL_TIME is the makespan or, without time, the number of steps."""
 
     expression: Expression
     maximises: bool
+    position: Position
+
+
+class TimedEffect(NamedTuple):
+    """A timed initial literal or value: one add, delete or assignment of a number."""
+
+    time: Number
+    effect: Effect
     position: Position
 
 
@@ -207,3 +243,8 @@ class Problem(NamedTuple):
     values: dict[str, dict[Arguments, Number]]  # by function; any other value is undefined
     goal: Condition
     metric: Metric | None  # without one, a plan costs its number of steps
+    timed: tuple[TimedEffect, ...] = ()  # by time
+
+    @property
+    def is_temporal(self) -> bool:
+        return bool(self.domain.durative_actions or self.timed)
