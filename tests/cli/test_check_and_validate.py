@@ -16,7 +16,7 @@ def plan(tmp_path, monkeypatch):
         "steps": PLAN,
         "typo": PROBLEM.replace("(waiting", "(wating"),
     }
-    files["timed"] = DOMAIN.replace(":action drive", ":durative-action drive")
+    files["timed"] = DOMAIN.replace(":action drive", ":process drive")
     for name, text in files.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     return lambda line, stdin="": CliRunner().invoke(main, line.split(), input=stdin)

@@ -59,7 +59,6 @@ MISTAKES = [
 
 UNSUPPORTED = [
     ("- number", "- depot", "object fluents"),
-    ("(:init", "(:init (at 10 (van-at mill))", "timed initial literals"),
     ("(:init", "(:init (oneof (van-at mill))", "oneof"),
     ("(:goal", "(:constraints (always (done))) (:goal", "constraints"),
     ("(:init", "(:init (and (oneof (van-at mill)))", "oneof"),

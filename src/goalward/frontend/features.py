@@ -3,7 +3,6 @@
 import re
 
 _FEATURES = {
-    "durative actions (temporal planning)": ":durative-action :duration",
     "processes and events (PDDL+)": ":process :event",
     "preferences (soft goals)": "preference is-violated",
     "trajectory constraints": ":constraints always sometime within at-most-once sometime-after "
@@ -23,6 +22,8 @@ ARITHMETIC = frozenset(("+", "-", "*", "/"))
 COMPARATORS = frozenset(("<", "<=", "=", ">=", ">"))
 UPDATES = frozenset(("increase", "decrease", "assign", "scale-up", "scale-down"))
 OPERATORS = ARITHMETIC | COMPARATORS
+TIME_SPECIFIERS = ("at start", "at end", "over all")
+DURATION_FORM = "the form is :duration (= ?duration 5), or with <= or >=, or several in (and ...)"
 INFIX_HINT = "an operator comes first, in parentheses of its own: write ({} A B)"
 
 # Operators of other languages, and what PDDL has in their place.

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from goalward.frontend.checking.hierarchy import UNTYPED, Hierarchy, Types, show_types
 from goalward.frontend.features import RESERVED
 from goalward.frontend.model import Parameter, Problem
+from goalward.frontend.syntax.document import Document
 from goalward.frontend.syntax.parser import Node
+from goalward.frontend.walking import all_actions, timed_effects
 
 Signatures = dict[str, tuple[Parameter, ...]]
 
@@ -32,6 +34,18 @@ def read_objects(
             document.tolerate("object", message, section, index)
             objects[name] = _union(earlier, types)
     return objects
+
+
+def read_parts(document: Document, action: Node) -> dict[str, Node]:
+    """What follows each of an action's keywords."""
+    document.count_item()
+    items = action.items
+    parts: dict[str, Node] = {}
+    for index in range(2, len(items), 2):
+        if items[index] in parts:
+            raise document.error(f"this action has a second {items[index]}", action, index)
+        parts[items[index]] = items[index + 1]
+    return parts
 
 
 def read_parameters(hierarchy: Hierarchy, *lists: Node, start: int = 0) -> tuple[Parameter, ...]:
@@ -91,9 +105,10 @@ def predicates_in_use(problem: Problem) -> Signatures:
     for axiom in domain.axioms:
         for place, parameter in enumerate(axiom.parameters):
             note(axiom.predicate, place, parameter.types)
-    for action in domain.actions:
-        for effect in action.effects:
-            variables = dict(action.parameters + effect.parameters)
+    changers = [(action.parameters, action.effects) for action in all_actions(domain)]
+    for parameters, effects in [*changers, ((), timed_effects(problem))]:
+        for effect in effects:
+            variables = dict(parameters + effect.parameters)
             for atom in effect.adds:
                 for place, term in enumerate(atom.args):
                     note(atom.predicate, place, variables.get(term) or problem.objects[term])

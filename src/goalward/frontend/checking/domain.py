@@ -1,18 +1,25 @@
 """A domain file's tree to a checked Domain."""
 
+from operator import attrgetter
+
 from goalward.frontend.checking.atoms import AtomReader, DomainAtoms, VariableScope
 from goalward.frontend.checking.costs import check_cost, counter_of
-from goalward.frontend.checking.declarations import read_objects, read_parameters, read_signatures
+from goalward.frontend.checking.declarations import (
+    read_objects,
+    read_parameters,
+    read_parts,
+    read_signatures,
+)
 from goalward.frontend.checking.expressions import read_number
 from goalward.frontend.checking.formulas import TRUE, FormulaReader
 from goalward.frontend.checking.hierarchy import read_types
 from goalward.frontend.checking.sections import read_sections
 from goalward.frontend.checking.strata import NegativeCycle, stratify
 from goalward.frontend.diagnostics import InputError
-from goalward.frontend.model import Action, Axiom, Domain
+from goalward.frontend.model import Action, Axiom, Domain, DurativeAction
 from goalward.frontend.syntax.document import Document, counted
 from goalward.frontend.syntax.parser import Node
-from goalward.frontend.walking import updates_of
+from goalward.frontend.walking import merged, updates_of
 
 
 def build_domain(document: Document, definition: Node) -> Domain:
@@ -25,7 +32,8 @@ def build_domain(document: Document, definition: Node) -> Domain:
         functions = read_signatures(hierarchy, sections[":functions"], "function")
         atoms = DomainAtoms(hierarchy, constants, predicates, functions)
         outermost = VariableScope({})
-        formulas = FormulaReader(atoms, {node.items[1].items[0] for node in sections[":derived"]})
+        derived = {node.items[1].items[0] for node in sections[":derived"]}
+        formulas = FormulaReader(atoms, derived)
         for node in sections[":derived"]:
             try:
                 axioms.append(_read_axiom(atoms, formulas, node, outermost))
@@ -36,12 +44,13 @@ def build_domain(document: Document, definition: Node) -> Domain:
                 actions.append(_read_action(atoms, formulas, node, outermost))
             except InputError as error:
                 document.defer(error)
-        if (doubtful := formulas.expressions.doubtful_costs) and (
-            counter := counter_of(updates_of(actions))
-        ):
+        timed_formulas = FormulaReader(atoms, derived, is_durative=True)
+        durative = _read_durative_actions(atoms, timed_formulas, sections[":durative-action"])
+        doubtful = formulas.expressions.doubtful_costs + timed_formulas.expressions.doubtful_costs
+        if doubtful and (counter := counter_of(updates_of([*actions, *map(merged, durative)]))):
             for node in doubtful:
                 check_cost(document, node, read_number(document, node, 2), counter)
-    _warn_of_namesakes(document, sections[":action"])
+    _warn_of_namesakes(document, sections[":action"] + sections[":durative-action"])
 
     return Domain(
         name=definition.items[1].items[1],
@@ -54,12 +63,13 @@ def build_domain(document: Document, definition: Node) -> Domain:
         strata=_strata(document, axioms, sections[":derived"]),
         declares_types=hierarchy.is_declared,
         borrowed=atoms.borrowed,
+        durative_actions=tuple(durative),
     )
 
 
 def _warn_of_namesakes(document: Document, actions: list[Node]) -> None:
     firsts: dict[str, Node] = {}
-    for node in actions:
+    for node in sorted(actions, key=attrgetter("offset")):
         first = firsts.setdefault(node.items[1], node)
         if first is not node:
             message = (
@@ -83,13 +93,7 @@ def _read_action(
     atoms: AtomReader, formulas: FormulaReader, node: Node, scope: VariableScope
 ) -> Action:
     document, items = atoms.document, node.items
-    document.count_item()
-    parts: dict[str, Node] = {}
-    for index in range(2, len(items), 2):
-        if items[index] in parts:
-            raise document.error(f"this action has a second {items[index]}", node, index)
-        parts[items[index]] = items[index + 1]
-
+    parts = read_parts(document, node)
     lists = [parts[key] for key in (":parameters", ":vars") if key in parts and parts[key].items]
     parameters = read_parameters(atoms.hierarchy, *lists) if lists else ()
     n_vars = len(read_parameters(atoms.hierarchy, parts[":vars"])) if ":vars" in parts else 0
@@ -99,6 +103,20 @@ def _read_action(
     effects = formulas.effect(parts.get(":effect"), scope)
     position = node.position(document.name)
     return Action(items[1], parameters, precondition, effects, position, n_vars)
+
+
+def _read_durative_actions(
+    atoms: AtomReader, formulas: FormulaReader, nodes: list[Node]
+) -> list[DurativeAction]:
+    actions = []
+    for node in nodes:
+        from goalward.frontend.checking.durative import DurativeReader
+
+        try:
+            actions.append(DurativeReader(atoms, formulas).read(node))
+        except InputError as error:
+            atoms.document.defer(error)
+    return actions
 
 
 def _read_axiom(

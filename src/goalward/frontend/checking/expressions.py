@@ -8,6 +8,7 @@ from goalward.frontend.features import ARITHMETIC, INFIX_HINT, OPERATORS, number
 from goalward.frontend.limits import MAX_COST, MAX_DIGITS, MAX_NESTING
 from goalward.frontend.model import (
     ADDITIVE,
+    DURATION,
     TOTAL_COST,
     TOTAL_TIME,
     Arguments,
@@ -28,18 +29,23 @@ _OPERANDS_WANTED = {"+": "two or more", "*": "two or more", "-": "one or two", "
 
 
 class ExpressionReader:
-    """With `counts_steps`, as in a metric, (total-time) is the number of steps."""
+    """A metric `has_total_time`. Where the action `is_durative`, ?duration is a number."""
 
-    def __init__(self, atoms: AtomReader, counts_steps: bool = False) -> None:
+    def __init__(
+        self, atoms: AtomReader, has_total_time: bool = False, is_durative: bool = False
+    ) -> None:
         self.atoms = atoms
         self.document = atoms.document
-        self.counts_steps = counts_steps
+        self.has_total_time = has_total_time
+        self.is_durative = is_durative
         self.doubtful_costs: list[Node] = []  # increases by a number that no action's cost may be
 
     def compares_numbers(self, equation: Node) -> bool:
         """Whether (= a b) is about numbers, and not about objects, whose names may be digits."""
         sides = equation.items[1:]
         if not all(isinstance(side, str) for side in sides):
+            return True
+        if self.is_durative and DURATION in sides:
             return True
         unknown = [side for side in sides if side[0] != "?" and side not in self.atoms.objects]
         if any(side in self.atoms.functions or side == TOTAL_COST for side in unknown):
@@ -87,13 +93,15 @@ class ExpressionReader:
         if isinstance(part, str):
             if is_number(part):
                 return read_number(self.document, node, item)
+            if self.is_durative and part == DURATION:
+                return FunctionTerm(DURATION, (), node.position(self.document.name))
             name = part
         else:
             name = part.items[0]
             if name in ARITHMETIC:
                 return self._operation(part, scope, depth)
             self._check_prefix(part)
-        if self.counts_steps and name == "total-time" and plain_name(part):
+        if self.has_total_time and name == "total-time" and plain_name(part):
             return FunctionTerm(TOTAL_TIME, (), node.position(self.document.name))
         if name not in self.atoms.functions and (mistake := self._no_function(name)):
             raise self.document.error(mistake, node, item)
@@ -125,6 +133,8 @@ class ExpressionReader:
 
     def _no_function(self, word: str) -> str | None:
         """What is wrong with a word in a function's place, if it is more than misspelt."""
+        if word == DURATION:
+            return f"{DURATION} can be used only in a (:durative-action ...)"
         if word[0] == "?":
             return f"'{word}' stands for an object, not a number: use a function, as in (f {word})"
         if word in self.atoms.objects:

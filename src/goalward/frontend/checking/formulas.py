@@ -38,10 +38,10 @@ _new_tuple = cython.declare(object, tuple.__new__)  # skips a named tuple's inte
 _allocate = cython.declare(object, object.__new__)
 
 
-@cython.cfunc
-def _operands(node: Node, connective: str) -> list[Node]:
+@cython.ccall
+def operands(node: Node, connective: str) -> list[Node]:
     """The parts of a chain of one connective, in order, however deeply it is bracketed."""
-    operands = []
+    found = []
     pending = [node]
     while pending:
         part = pending.pop()
@@ -49,11 +49,11 @@ def _operands(node: Node, connective: str) -> list[Node]:
         if items and items[0] == connective:
             pending.extend(items[:0:-1])
         elif items or connective != "and":
-            operands.append(part)
-    return operands
+            found.append(part)
+    return found
 
 
-def _join(kind: Any, parts: list[Any]) -> Condition:
+def join(kind: Any, parts: list[Any]) -> Condition:
     flat: list[Condition] = []
     for part in parts:
         if isinstance(part, kind):
@@ -74,15 +74,17 @@ class FormulaReader:
     until_tick: cython.int
     effects: list[Effect]  # of the action being read
 
-    def __init__(self, atoms: AtomReader, derived: Container[str] = ()) -> None:
+    def __init__(
+        self, atoms: AtomReader, derived: Container[str] = (), is_durative: bool = False
+    ) -> None:
         self.atoms = atoms
-        self.expressions = ExpressionReader(atoms)
+        self.expressions = ExpressionReader(atoms, is_durative=is_durative)
         self.derived = derived
         self.file = atoms.document.name
         self.until_tick = ITEMS_PER_TICK
 
-    def condition(self, node: Node, scope: VariableScope) -> Condition:
-        return self._condition(node, scope, 0)
+    def condition(self, node: Node, scope: VariableScope, depth: int = 0) -> Condition:
+        return self._condition(node, scope, depth)
 
     def effect(self, node: Node | None, scope: VariableScope) -> tuple[Effect, ...]:
         """An action's effects, flattened."""
@@ -90,6 +92,19 @@ class FormulaReader:
         if node is not None:
             self._effect(node, scope, (), TRUE, 0)
         return tuple(self.effects)
+
+    def effects_of(
+        self,
+        parts: list[Node],
+        scope: VariableScope,
+        parameters: tuple[Parameter, ...],
+        condition: Condition,
+        depth: int,
+    ) -> list[Effect]:
+        """The effects of a conjunction's parts, for all `parameters`, when `condition`."""
+        self.effects = []
+        self._conjunction(parts, scope, parameters, condition, depth)
+        return self.effects
 
     @cython.cfunc
     def _condition(self, node: Node, scope: VariableScope, depth: cython.int) -> Condition:
@@ -108,10 +123,10 @@ class FormulaReader:
             return Not(self._condition(items[1], scope, depth))
         if head == "imply":
             premise = Not(self._condition(items[1], scope, depth + 1))
-            return _join(Or, [premise, self._condition(items[2], scope, depth)])
+            return join(Or, [premise, self._condition(items[2], scope, depth)])
         if head in ("and", "or"):
-            parts = [self._condition(part, scope, depth) for part in _operands(node, head)]
-            return And(tuple(parts)) if head == "and" else _join(Or, parts)
+            parts = [self._condition(part, scope, depth) for part in operands(node, head)]
+            return And(tuple(parts)) if head == "and" else join(Or, parts)
         parameters = read_parameters(self.atoms.hierarchy, items[1])
         body = self._condition(items[2], scope.extended(parameters), depth)
         return Exists(parameters, body) if head == "exists" else Forall(parameters, body)
@@ -126,8 +141,19 @@ class FormulaReader:
         depth: cython.int,
     ) -> None:
         self._check_depth(node, depth)
+        self._conjunction(operands(node, "and"), scope, parameters, condition, depth)
+
+    @cython.cfunc
+    def _conjunction(
+        self,
+        parts: list[Node],
+        scope: VariableScope,
+        parameters: tuple[Parameter, ...],
+        condition: Condition,
+        depth: cython.int,
+    ) -> None:
         adds, deletes, numeric, nested = [], [], [], []
-        for part in _operands(node, "and"):
+        for part in parts:
             items: tuple[Any, ...] = part.items
             if items[0] == "not":
                 deletes.append(self._changed_atom(items[1], scope))
@@ -146,14 +172,14 @@ class FormulaReader:
         for head, first, body in nested:
             if head == "when":
                 inner = self._condition(first, scope, depth + 1)
-                both = inner if condition is TRUE else _join(And, [condition, inner])
+                both = inner if condition is TRUE else join(And, [condition, inner])
                 self._effect(body, scope, parameters, both, depth + 1)
             else:
-                bound = self._bind(first, scope, depth)
+                bound = self.bind(first, scope, depth)
                 inside = VariableScope(scope.variables | bound)
                 self._effect(body, inside, (*parameters, *bound.values()), condition, depth + 1)
 
-    def _bind(self, node: Node, scope: VariableScope, depth: int) -> dict[str, Parameter]:
+    def bind(self, node: Node, scope: VariableScope, depth: int) -> dict[str, Parameter]:
         """A forall's variables. One that shadows another gets a name that no file can hold."""
         return {
             name: Parameter(f"{name}#{depth + 1}" if name in scope.variables else name, types)

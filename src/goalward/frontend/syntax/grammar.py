@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-# Temporal and non-deterministic forms are left out: features.py names them.
+# Continuous and non-deterministic forms are left out: features.py names them.
 CHANGES = r"""
 file: [package] (domain | problem)
 package: LPAR "in-package" (NAME | KEY | STRING) RPAR
@@ -21,6 +21,7 @@ package: LPAR "in-package" (NAME | KEY | STRING) RPAR
 %override domain: LPAR DEFINE domain_def domain_section* RPAR
 %override problem: LPAR DEFINE problem_def problem_section* RPAR
 domain_section: requirements | types | constants | predicates | functions | structure_def
+              | durative_action
 problem_section: problem_domain | requirements | objects | init | goal | metric_spec | length
 %extend requirements: LPAR REQUIREMENTS RPAR
 %extend predicates: LPAR PREDICATES RPAR
@@ -37,20 +38,34 @@ LENGTH: ":length"
 
 %extend init_el: LPAR AND init_el* RPAR
 
-%override gd: atomic_formula_term
-            | LPAR RPAR
-            | LPAR (AND | OR) gd* RPAR
-            | LPAR NOT gd RPAR
-            | LPAR IMPLY gd gd RPAR
-            | LPAR (EXISTS | FORALL) LPAR typed_list_variable RPAR gd RPAR
-            | LPAR (LESSER_OP | LESSER_EQUAL_OP | GREATER_EQUAL_OP | GREATER_OP) f_exp* RPAR
+%override gd: condition_of{gd}
+condition_of{part}: atomic_formula_term
+                  | LPAR RPAR
+                  | LPAR (AND | OR) part* RPAR
+                  | LPAR NOT part RPAR
+                  | LPAR IMPLY part part RPAR
+                  | LPAR (EXISTS | FORALL) LPAR typed_list_variable RPAR part RPAR
+                  | LPAR (LESSER_OP | LESSER_EQUAL_OP | GREATER_EQUAL_OP | GREATER_OP) f_exp* RPAR
 
 // Effects nest freely.
-%override effect: p_effect
-                | LPAR RPAR
-                | LPAR AND effect* RPAR
-                | LPAR WHEN gd effect RPAR
-                | LPAR FORALL LPAR typed_list_variable RPAR effect RPAR
+%override effect: effect_of{gd, effect}
+effect_of{test, part}: p_effect
+                     | LPAR RPAR
+                     | LPAR AND part* RPAR
+                     | LPAR WHEN test part RPAR
+                     | LPAR FORALL LPAR typed_list_variable RPAR part RPAR
+
+// The checker says where a time specifier is missing or misspelt, and what a duration must be.
+durative_action: LPAR ":durative-action" NAME durative_part* RPAR
+durative_part: PARAMETERS action_parameters
+             | (":duration" | ":condition") timed_gd
+             | EFFECT timed_effect
+timed_gd: condition_of{timed_gd} | timed{gd}
+timed_effect: effect_of{timed_gd, timed_effect} | timed{effect}
+
+// A predicate may be called "at" or "over", and an object "start" or "10".
+timed{part}: LPAR ("at" | "over") (term part | term*) RPAR
+%extend init_el: LPAR "at" (NUMBER init_el | [(NUMBER | NAME) NAME*]) RPAR
 
 // A predicate may be called "assign" or "<", and "=" also compares objects. So the checker, which
 // knows the declarations, tells numbers from objects and counts the operands.

@@ -6,7 +6,7 @@ from goalward.frontend.syntax.parser import Refusal, tokens, word_class
 
 NUMERIC_TYPES = ("int", "integer", "float", "real", "double", "numeric", "num", "numbers")
 
-_HAVE_EXPRESSIONS = (":action", ":derived", ":init", ":goal", ":metric")
+_HAVE_EXPRESSIONS = (":action", ":durative-action", ":derived", ":init", ":goal", ":metric")
 _TAKE_NUMBERS = features.OPERATORS | features.UPDATES
 _VALUE_FORM = "the form is (= (FUNCTION OBJECT ...) NUMBER)"
 

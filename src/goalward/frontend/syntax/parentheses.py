@@ -16,6 +16,7 @@ SECTIONS = frozenset(
     """:domain :requirements :types :constants :predicates :functions :derived :action
     :durative-action :objects :init :goal :metric""".split()  # noqa: SIM905
 )
+_ACTION_PARTS = (":parameters", ":precondition", ":duration", ":condition", ":effect")
 
 
 class _Token(NamedTuple):
@@ -49,7 +50,7 @@ def find_imbalance(document: Document, refusal: Refusal) -> tuple[str, int] | No
 
 
 def _can_follow_opening(token: str) -> bool:
-    return token not in ("", "(", ")", ":parameters", ":precondition", ":effect")
+    return token not in ("", "(", ")", *_ACTION_PARTS)
 
 
 def _layout(document: Document, start: int, stop: int) -> Iterator[_Token]:

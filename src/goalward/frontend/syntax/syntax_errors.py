@@ -8,6 +8,7 @@ from goalward.frontend.syntax.document import Document, suggestion
 from goalward.frontend.syntax.numeric_errors import NUMERIC_TYPES, numeric_mistake
 from goalward.frontend.syntax.parentheses import find_imbalance
 from goalward.frontend.syntax.parser import Node, Refusal, word_class
+from goalward.frontend.syntax.temporal_errors import temporal_mistake
 
 _CLASS_NAMES = {
     "NAME": "a name",
@@ -24,12 +25,15 @@ _FORMS = {
     "when": "(when CONDITION EFFECT)",
     "=": "(= A B)",
     ":action": "(:action NAME :parameters (...) :precondition ... :effect ...)",
+    ":durative-action": "(:durative-action NAME :parameters (...) :duration ... :condition ... "
+    ":effect ...)",
     ":derived": "(:derived (NAME ?x ...) CONDITION)",
     ":goal": "(:goal CONDITION)",
     ":metric": "(:metric minimize EXPRESSION), or maximize",
 }
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
-_TAKE_ONE_PART = ("not", "imply", "exists", "forall", "when", ":action", ":derived", ":goal")
+_ACTIONS = (":action", ":durative-action")
+_TAKE_ONE_PART = ("not", "imply", "exists", "forall", "when", *_ACTIONS, ":derived", ":goal")
 
 
 def explain_refusal(document: Document, refusal: Refusal) -> InputError:
@@ -42,7 +46,12 @@ def explain_refusal(document: Document, refusal: Refusal) -> InputError:
     if not (found and is_opening) and (feature := _unsupported_feature(refusal)):
         at = refusal.unclosed[-1].offset if is_opening else refusal.offset
         return UnsupportedError(document.diagnostic("error", feature, at))
-    message, at = found or numeric_mistake(document, refusal) or _bad_form(document, refusal)
+    message, at = (
+        found
+        or temporal_mistake(document, refusal)
+        or numeric_mistake(document, refusal)
+        or _bad_form(document, refusal)
+    )
     return InputError(document.diagnostic("error", message, at))
 
 
@@ -58,14 +67,12 @@ def _unsupported_feature(refusal: Refusal) -> str | None:
         return features.refusal(token)
     if token == "#t":
         return "'#t': continuous change over time is not supported"
-    section, head, items = _head(unclosed[1]), _head(unclosed[-1]), unclosed[-1].items
+    section, head = _head(unclosed[1]), _head(unclosed[-1])
     is_name = word_class(token) == "NAME" and token not in NUMERIC_TYPES
     if section == ":functions" and refusal.expected == ["number"] and (is_name or token == "("):
         return "functions that give objects (object fluents) are not supported"
     if token != "(" and word_class(token) != "NEGATIVE":
         return None
-    if section == ":init" and head == "at" and len(items) == 2 and word_class(items[1]) == "NUMBER":
-        return "timed initial literals (temporal planning) are not supported"
     if section == ":init" and head == "or":
         return "'or' in :init: uncertain initial states are not supported"
     return features.refusal(head)
@@ -141,7 +148,7 @@ def _bad_connective(head: str, refusal: Refusal) -> str:
     section = refusal.unclosed[min(1, len(refusal.unclosed) - 1)]
     if _head(section) == ":init":
         return f"'{head}' cannot be used in :init, which is a plain list of atoms"
-    if _head(section) == ":action" and section.items[-1] == ":effect":
+    if _head(section) in _ACTIONS and section.items[-1] == ":effect":
         if _head(refusal.unclosed[-2]) == "not":
             return "in an effect, (not ...) takes a single atom"
         if head in ("or", "imply", "exists"):
