@@ -14,7 +14,7 @@ from goalward.api.options import (
 )
 from goalward.api.strictness import refuse_warnings
 from goalward.api.vetting import Vetted, Withheld, vetted
-from goalward.frontend.diagnostics import Diagnostic, InputError
+from goalward.frontend.diagnostics import Diagnostic, InputError, UnsupportedError
 from goalward.frontend.model import Number, Problem, exact
 from goalward.frontend.reader import read_task
 from goalward.frontend.source import Source
@@ -39,7 +39,7 @@ LARGEST_SIZE = 1 << 62
 
 
 class Run:
-    """Call `read`, `ground` and `search` in turn. If one raises, hand the error to `end_early`."""
+    """Call `read`, then `solve` or its parts. If one raises, hand the error to `end_early`."""
 
     def __init__(
         self,
@@ -81,7 +81,23 @@ class Run:
         self.diagnostics += warnings
         return self.problem
 
+    def solve(
+        self,
+        problem: Problem,
+        options: SearchOptions,
+        on_plan: Callable[[], None] = lambda: None,
+        prepare: Callable[[Problem, Task, SearchOptions], SearchOptions] | None = None,
+        grounded: Callable[[], Task] | None = None,
+    ) -> None:
+        """Ground and search. `prepare` may change the options; `grounded` may know the task."""
+        task = grounded() if grounded else self.ground(problem)
+        self.search(problem, task, prepare(problem, task, options) if prepare else options, on_plan)
+
     def ground(self, problem: Problem) -> Task:
+        if problem.is_temporal:
+            timed = (*problem.domain.durative_actions, *problem.timed)[0]
+            message = "a task with time has no ground states: it can be solved, but not inspected"
+            raise UnsupportedError(Diagnostic("error", message, *timed.position))
         self.enter("ground")
         with in_charge(self.budget):
             self.task = ground(problem, self.budget)
