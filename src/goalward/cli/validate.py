@@ -1,26 +1,30 @@
 """`plan validate`: is this a plan for this task?"""
 
 import sys
+from collections.abc import Iterable
 
 import click
 
 from goalward.api.strictness import refuse_warnings
 from goalward.cli.ending import Answer, answer_or_failure, conclude
 from goalward.cli.options import FILE, json_option, refuse_shared_stdin, strict_option
+from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.printing import printable
 from goalward.frontend.reader import read_task
 from goalward.frontend.source import STDIN, read_source
 from goalward.report.wrapping import echo
-from goalward.validation.validator import validate_plan
+from goalward.validation.validator import Verdict, validate_plan
 
 NO_VERDICT: dict[str, object] = {
     "valid": None,
     "cost": None,
     "metric": None,
+    "makespan": None,
     "steps": None,
     "message": None,
     "failed_step": None,
     "failed_action": None,
+    "failed_time": None,
     "unsatisfied": [],
 }
 
@@ -48,7 +52,11 @@ def _validate(domain: str, problem: str, plan: str, strict: bool) -> Answer:
         refuse_warnings(diagnostics)
     if plan == STDIN and sys.stdin.isatty():
         click.echo("Type the plan, one (action ...) a line, and end with Ctrl-D.", err=True)
-    verdict = validate_plan(task, read_source(plan))
+    return answer_of(validate_plan(task, read_source(plan)), diagnostics)
+
+
+def answer_of(verdict: Verdict, warnings: Iterable[Diagnostic]) -> Answer:
+    diagnostics = list(warnings)
     fields = {name: getattr(verdict, name) for name in NO_VERDICT}
     if verdict.diagnostic:
         diagnostics.append(verdict.diagnostic._replace(message="the plan fails at this step"))

@@ -12,7 +12,26 @@ from goalward.validation.relations import picker
 
 Tables = defaultdict[str, dict[Arguments, Number]]  # values by function; they change in place
 Evaluator = Callable[[], Number]
+Comparator = Callable[[Number, Number], bool]
 UNDEFINED = (KeyError, ZeroDivisionError)  # what an evaluator raises in place of a value
+
+
+class Slack:
+    """How far off <=, = and >= may be, where they read one of these functions."""
+
+    def __init__(self) -> None:
+        self.functions: set[str] = set()
+        self.amount: Number = 0
+
+    def covers(self, expression: SlotExpression) -> bool:
+        if isinstance(expression, SlotOperation):
+            return any(map(self.covers, expression.operands))
+        return isinstance(expression, SlotTerm) and expression.name in self.functions
+
+    def loosen(self, compare: Comparator) -> Comparator:
+        return lambda left, right: (
+            compare(left, right) or -self.amount <= left - right <= self.amount
+        )
 
 
 def divide(dividend: Number, divisor: Number) -> Number:
@@ -25,7 +44,7 @@ _OPERATIONS: dict[str, Callable[[Number, Number], Number]] = {
     "*": operator.mul,
     "/": divide,
 }
-_COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
+_COMPARISONS: dict[str, Comparator] = {
     "<": operator.lt,
     "<=": operator.le,
     "=": operator.eq,
@@ -49,9 +68,14 @@ def evaluator(expression: SlotExpression, tables: Tables, objects: list[str]) ->
     return (lambda: combine(first(), last())) if len(operands) == 2 else lambda: -first()
 
 
-def comparer(comparison: SlotComparison, tables: Tables, objects: list[str]) -> Callable[[], bool]:
+def comparer(
+    comparison: SlotComparison, tables: Tables, objects: list[str], slack: Slack
+) -> Callable[[], bool]:
     compare, positive = _COMPARISONS[comparison.operator], comparison.positive
-    left, right = (evaluator(side, tables, objects) for side in (comparison.left, comparison.right))
+    sides = comparison.left, comparison.right
+    left, right = (evaluator(side, tables, objects) for side in sides)
+    if slack.functions and "=" in comparison.operator and any(map(slack.covers, sides)):
+        compare = slack.loosen(compare)
 
     def test() -> bool:
         try:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from goalward.frontend.model import EQUALS, Problem
-from goalward.validation.arithmetic import Tables, comparer
+from goalward.validation.arithmetic import Slack, Tables, comparer
 from goalward.validation.formulas import (
     Formula,
     Frame,
@@ -36,6 +36,7 @@ class Database:
         self.newly_derived: defaultdict[str, Extension] = defaultdict(Extension)
         self.tables: Tables = defaultdict(dict)
         self.tables.update((name, dict(table)) for name, table in problem.values.items())
+        self.slack = Slack()
         self._members: dict[tuple[str, ...], dict[str, None]] = {}
 
     def members(self, types: tuple[str, ...]) -> dict[str, None]:
@@ -62,7 +63,7 @@ class QueryPlanner:
             pick, positive = picker(formula.slots), formula.positive
             return lambda: (pick(values) in rows) == positive
         if isinstance(formula, SlotComparison):
-            return comparer(formula, self.database.tables, self.values)
+            return comparer(formula, self.database.tables, self.values, self.database.slack)
         if isinstance(formula, Junction):
             return _combine([self.test(part) for part in formula.parts], formula.needs_all)
         solve, positive = self.solver(formula.part, formula.variables), formula.positive

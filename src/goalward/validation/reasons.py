@@ -23,7 +23,7 @@ from goalward.frontend.printing import (
 )
 from goalward.frontend.walking import function_terms
 from goalward.validation.simulation import Simulation
-from goalward.validation.updates import UndefinedEffect
+from goalward.validation.updates import Conflict, UndefinedEffect
 
 MAX_PARTS_NAMED = 5
 MAX_VALUES_SHOWN = 10
@@ -50,7 +50,9 @@ def unmet(
     return f"{_listed(parts, MAX_PARTS_NAMED)} {verb}{_because(values)}", tuple(parts)
 
 
-def undefined_effect(simulation: Simulation, fault: UndefinedEffect) -> str:
+def failed_effect(simulation: Simulation, fault: UndefinedEffect | Conflict) -> str:
+    if isinstance(fault, Conflict):
+        return f"its effects conflict: {fault}"
     part, binding = fault.part, fault.binding
     if not isinstance(part, Update):
         gaps = _gaps(simulation, _sides(simulation, part, binding))
@@ -65,6 +67,19 @@ def undefined_effect(simulation: Simulation, fault: UndefinedEffect) -> str:
 
 def undefined_metric(simulation: Simulation, metric: Expression) -> str:
     return f"the metric is undefined{_because(_gaps(simulation, [(metric, {})]))}"
+
+
+def wrong_duration(simulation: Simulation, constraint: Comparison, binding: Binding) -> str:
+    """As in "must be at most (fuel), which is 2"."""
+    bound, sides = constraint.right, [(constraint.right, binding)]
+    shown, value = _shortened(show_expression(bound, binding)), simulation.value(bound, binding)
+    limit = {"<=": "at most ", "=": "", ">=": "at least "}[constraint.operator]
+    if value is None:
+        shown += f", which is undefined{_because(_gaps(simulation, sides))}"
+    elif isinstance(bound, FunctionTerm | Operation):
+        shown += f", which is {show_number(value)}"
+        shown += _because(_values(simulation, sides)) * isinstance(bound, Operation)
+    return f"must be {limit}{shown}"
 
 
 def _sides(simulation: Simulation, condition: Condition, binding: Binding) -> Iterator[Bound]:

@@ -5,25 +5,23 @@ The plan is valid if some reading of it is, and costs what the cheapest such rea
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from goalward.frontend.checking.hierarchy import show_types
 from goalward.frontend.model import (
     ADDITIVE,
-    TOTAL_TIME,
     Action,
     Arguments,
     Exists,
     FunctionTerm,
     Number,
     Problem,
-    exact,
 )
-from goalward.frontend.printing import show_call
-from goalward.frontend.syntax.document import counted, suggestion
 from goalward.frontend.walking import function_terms, functions_read, updates_of
-from goalward.validation.reasons import MAX_PARTS_NAMED, undefined_effect, unmet
+from goalward.validation.meter import Meter
+from goalward.validation.reasons import failed_effect, unmet
+from goalward.validation.signatures import BadStep, Reading, Signatures, joined
 from goalward.validation.simulation import Difference, Simulation
 from goalward.validation.updates import Conflict, UndefinedEffect
 
@@ -31,10 +29,12 @@ MAX_READINGS = 1000
 NO_DIFFERENCE: Difference = frozenset()
 
 
-class BadStep(Exception):
-    def __init__(self, reason: str, unsatisfied: tuple[str, ...] = ()) -> None:
-        super().__init__(reason)
-        self.unsatisfied = unsatisfied
+class _Trail(NamedTuple):
+    """The readings of the steps that had several, from the last one back."""
+
+    step: int
+    reading: Reading
+    before: "_Trail | None"
 
 
 class TooManyReadings(Exception):
@@ -47,13 +47,12 @@ class Replay:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.simulation = Simulation(problem)
-        self.actions: dict[str, list[Action]] = {}
-        for action in problem.domain.actions:
-            self.actions.setdefault(action.name, []).append(action)
+        self.signatures = Signatures(self.simulation.database, problem.domain.actions)
         # Each state, by how it differs from the simulation's, which is one of them.
         self.differences = [NO_DIFFERENCE]
+        self._trails: dict[Difference, _Trail | None] = {NO_DIFFERENCE: None}  # to each state
         self.steps = 0
-        self._first_metric = self.metric() or 0
+        self._meter = Meter(problem, self.simulation)
 
     def take(self, name: str, args: Arguments) -> None:
         """Raises BadStep if no reading of the step applies."""
@@ -67,25 +66,29 @@ class Replay:
 
     def metric(self) -> Number | None:
         """In the simulation's state. None if the task has none, or if it is undefined."""
-        if self.problem.metric is None:
-            return None
-        self.simulation.database.tables[TOTAL_TIME][()] = self.steps
-        return self.simulation.value(self.problem.metric.expression, {})
+        return self._meter.metric(self.steps)
 
     def cost(self) -> Number:
-        """Of the way to the simulation's state. While the metric is undefined, it counts as 0."""
-        if self.problem.metric is None:
-            return self.steps
-        rise = (self.metric() or 0) - self._first_metric
-        return exact(-rise if self.problem.metric.maximises else rise)
+        """Of the way to the simulation's state."""
+        return self._meter.cost(self.steps, self.steps)
+
+    def readings(self, steps: Sequence[tuple[str, Arguments]], state: Difference) -> list[Reading]:
+        """What the steps taken stand for on the way to one of the states."""
+        named = self.signatures.actions
+        readings: list[Reading] = [(named[name][0], args) for name, args in steps]
+        trail = self._trails[state]
+        while trail:
+            readings[trail.step] = trail.reading
+            trail = trail.before
+        return readings
 
     def _take_only_reading(self, name: str, args: Arguments) -> bool:
         """The quick way for the usual step: one state, one action, all arguments, and no fault."""
-        named = self.actions.get(name, ())
+        named = self.signatures.actions.get(name, ())
         if len(named) != 1 or len(self.differences) != 1:
             return False
         action = named[0]
-        if len(args) != len(action.parameters) or self._misfit(action, args):
+        if len(args) != len(action.parameters) or self.signatures.misfit(action, args):
             return False
         try:
             return self.simulation.take(action, args)
@@ -93,19 +96,22 @@ class Replay:
             return False
 
     def _take_every_reading(self, name: str, given: Arguments) -> None:
-        actions = self._actions_for(name, given)
+        actions = self.signatures.actions_for(name, given)
         alike: defaultdict[Difference, list[Difference]] = defaultdict(list)
+        trails: dict[Difference, _Trail] = {}
         for difference in self.states():
-            for changes in self._outcomes(actions, given):
+            for reading, changes in self._outcomes(actions, given):
                 state = difference ^ changes
+                trails.setdefault(state, _Trail(self.steps, reading, self._trails[difference]))
                 alike[self._without_tallies(state)].append(state)
             if len(alike) > MAX_READINGS:
                 raise TooManyReadings
         if not alike:
-            raise _joined([(action, self._obstacle(action, given)) for action in actions])
+            raise joined([(action, self._obstacle(action, given)) for action in actions])
         after = [self._cheapest(states) for states in alike.values()]
         self.simulation.flip(after[0])
         self.differences = [state ^ after[0] for state in after]
+        self._trails = {state ^ after[0]: trails[state] for state in after}
 
     @cached_property
     def _tallies(self) -> set[str]:
@@ -133,64 +139,23 @@ class Replay:
             yield difference
             self.simulation.flip(difference)
 
-    def _actions_for(self, name: str, args: Arguments) -> list[Action]:
-        """Those of the step's name that take its arguments."""
-        named = self.actions.get(name)
-        if named is None:
-            hint = suggestion(name, self.actions)
-            raise BadStep(f"there is no action '{name}'{hint}")
-        fitting = [action for action in named if self._misfit(action, args) is None]
-        if not fitting:
-            raise _joined([(each, BadStep(str(self._misfit(each, args)))) for each in named])
-        return fitting
-
-    def _misfit(self, action: Action, args: Arguments) -> str | None:
-        size = len(action.parameters)
-        if len(args) not in (size, size - action.n_vars):
-            form = show_call(action.name, (name for name, _ in action.parameters))
-            wanted = f"{size - action.n_vars} or " * bool(action.n_vars) + counted(size, "argument")
-            return f"'{action.name}' takes {wanted}, not {len(args)}: {form}"
-        objects, members = self.problem.objects, self.simulation.database.members
-        for (variable, types), value in zip(action.parameters, args, strict=False):
-            if value not in members(types):
-                if value not in objects:
-                    return f"there is no object '{value}'{suggestion(value, objects)}"
-                return (
-                    f"'{value}' is of type {show_types(objects[value])}, "
-                    f"but {variable} must be of type {show_types(types)}"
-                )
-        return None
-
-    def _outcomes(self, actions: list[Action], given: Arguments) -> Iterator[Difference]:
+    def _outcomes(
+        self, actions: list[Action], given: Arguments
+    ) -> Iterator[tuple[Reading, Difference]]:
         for action in actions:
-            for args in self._completions(action, given):
+            for args in self.simulation.completions(action, given):
                 if (changes := self.simulation.changes(action, args)) is not None:
-                    yield changes
-
-    def _completions(self, action: Action, args: Arguments) -> list[Arguments]:
-        is_whole = len(args) == len(action.parameters)
-        return [args] if is_whole else self.simulation.completions(action, args)
+                    yield (action, args), changes
 
     def _obstacle(self, action: Action, given: Arguments) -> BadStep:
         try:
-            for args in self._completions(action, given):
+            for args in self.simulation.completions(action, given):
                 self.simulation.outcome(action, args)
-        except UndefinedEffect as fault:
-            return BadStep(undefined_effect(self.simulation, fault))
-        except Conflict as conflict:
-            return BadStep(f"its effects conflict: {conflict}")
+        except (UndefinedEffect, Conflict) as fault:
+            return BadStep(failed_effect(self.simulation, fault))
         precondition = action.precondition
         if open_vars := action.parameters[len(given) :]:
             precondition = Exists(open_vars, precondition)
         binding = {name: value for (name, _), value in zip(action.parameters, given, strict=False)}
         clause, unsatisfied = unmet(self.simulation, precondition, binding)
         return BadStep(f"the precondition fails: {clause}", unsatisfied)
-
-
-def _joined(failures: list[tuple[Action, BadStep]]) -> BadStep:
-    """Why each action of one name fails."""
-    if len({str(bad) for _, bad in failures}) == 1:
-        return failures[0][1]
-    reasons = [f"as the action of line {action.position.line}, {bad}" for action, bad in failures]
-    unsatisfied = dict.fromkeys(part for _, bad in failures for part in bad.unsatisfied)
-    return BadStep("; ".join(reasons[:MAX_PARTS_NAMED]), tuple(unsatisfied))

@@ -161,6 +161,15 @@ class _Schema:
             if effect.updates or any(comparisons(effect.condition)):
                 self.numeric_effects.append(_NumericEffect(planner, effect, scope | own, solve))
 
+    def fire(self, new: NewValues) -> tuple[set[GroundAtom], set[GroundAtom]]:
+        for numeric in self.numeric_effects:
+            numeric.fire(new)
+        added: set[GroundAtom] = set()
+        deleted: set[GroundAtom] = set()
+        for effect in self.effects:
+            effect.fire(added, deleted)
+        return added, deleted
+
 
 class Simulation:
     """Starts in the initial state. Derived atoms are brought up to date only when read."""
@@ -183,26 +192,36 @@ class Simulation:
         if not schema.is_applicable():
             return None
         new: NewValues = {}
-        for numeric in schema.numeric_effects:
-            numeric.fire(new)
-        added: set[GroundAtom] = set()
-        deleted: set[GroundAtom] = set()
-        for effect in schema.effects:
-            effect.fire(added, deleted)
+        return self.flipped(*schema.fire(new)), new
+
+    def applies(self, action: Action, args: Arguments) -> bool:
+        return self._bound(action, args).is_applicable()
+
+    def fire(
+        self, action: Action, args: Arguments, new: NewValues
+    ) -> tuple[set[GroundAtom], set[GroundAtom]]:
+        """What the action adds and deletes, whether or not it applies. Its values join `new`."""
+        return self._bound(action, args).fire(new)
+
+    def flipped(self, added: set[GroundAtom], deleted: set[GroundAtom]) -> list[GroundAtom]:
+        """Those of the atoms whose truth would change."""
         relations = self.database.relations
         changed = []
         for atom in added | deleted:
             name, row = atom
             if (row in relations[name].rows) != (atom in added):  # an add wins over a delete
                 changed.append(atom)
-        return changed, new
+        return changed
 
     def take(self, action: Action, args: Arguments) -> bool:
         """Applies the action if its precondition holds. Raises as `outcome` does."""
         outcome = self.outcome(action, args)
-        if outcome is None:
-            return False
-        atoms, new = outcome
+        if outcome is not None:
+            self.apply(*outcome)
+        return outcome is not None
+
+    def apply(self, atoms: list[GroundAtom], new: NewValues) -> None:
+        """Flips the atoms and sets the values."""
         relations, tables = self.database.relations, self.database.tables
         for name, row in atoms:
             relations[name].flip(row)
@@ -210,7 +229,6 @@ class Simulation:
             tables[name][row] = value
         if self._strata:
             self._outdate({name for name, _ in (*atoms, *new)})
-        return True
 
     def changes(self, action: Action, args: Arguments) -> Difference | None:
         """How the action would change the state; None if it is not applicable."""
@@ -218,19 +236,23 @@ class Simulation:
             outcome = self.outcome(action, args)
         except (UndefinedEffect, Conflict):
             return None
-        if outcome is None:
-            return None
-        changed: set[GroundAtom | GroundValue] = set(outcome[0])
-        for (name, row), (value, _) in outcome[1].items():
+        return None if outcome is None else self.difference(*outcome)
+
+    def difference(self, atoms: list[GroundAtom], new: NewValues) -> Difference:
+        """What `apply` would do, in the form that `flip` can do and undo."""
+        changed: set[GroundAtom | GroundValue] = set(atoms)
+        for (name, row), (value, _) in new.items():
             changed.add((name, row, value))
             if (old := self.database.tables[name].get(row)) is not None:
                 changed ^= {(name, row, old)}
         return frozenset(changed)
 
     def completions(self, action: Action, args: Arguments) -> list[Arguments]:
-        """`args` with each choice of the action's :vars that satisfies its precondition."""
-        schema = self._bound(action, args)
+        """`args` or, if they lack the :vars, each choice that satisfies the precondition."""
         size = len(action.parameters)
+        if len(args) == size:
+            return [args]
+        schema = self._bound(action, args)
         return sorted({tuple(schema.values[:size]) for _ in schema.bind_vars()})
 
     def _bound(self, action: Action, args: Arguments) -> _Schema:

@@ -1,53 +1,58 @@
 """Replays a plan on the lifted model, and says where and why it fails."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from goalward.frontend.diagnostics import Diagnostic, UnsupportedError
-from goalward.frontend.limits import MAX_VALUE_BITS
+from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Arguments, Number, Problem
-from goalward.frontend.plan_reader import read_plan
-from goalward.frontend.printing import show_call, show_number
+from goalward.frontend.plan_reader import read_plan, timed_steps
+from goalward.frontend.printing import show_call
 from goalward.frontend.source import Source
-from goalward.frontend.syntax.document import Document, counted
+from goalward.frontend.syntax.document import Document
 from goalward.validation.reasons import undefined_metric, unmet
-from goalward.validation.replay import MAX_READINGS, BadStep, Replay, TooManyReadings
+from goalward.validation.replay import Replay, TooManyReadings
+from goalward.validation.signatures import BadStep
 from goalward.validation.updates import TooLarge
+from goalward.validation.verdict import (
+    STEPS_PER_POLL,
+    Interpretation,
+    Locator,
+    Poll,
+    Verdict,
+    accepted,
+    goal_unmet,
+    no_verdict,
+    nowhere,
+    unrated,
+)
 
-STEPS_PER_POLL = 256  # a few milliseconds
+__all__ = ["Verdict", "interpret", "obstacle_to", "validate_plan", "validate_steps"]
 
 Steps = Sequence[tuple[str, Arguments]]
-Locator = Callable[[str, int], Diagnostic]  # places a message at the step of this index
-
-
-class Verdict(NamedTuple):
-    valid: bool
-    cost: Number  # of the steps that could be taken
-    steps: int  # in the whole plan
-    message: str
-    failed_step: int | None = None  # from 1; None if every step could be taken
-    failed_action: str | None = None
-    unsatisfied: tuple[str, ...] = ()  # the false parts of that step's precondition, or the goal
-    diagnostic: Diagnostic | None = None  # the message, at the failed step's place in the plan
-    metric: Number | None = None  # its value after a valid plan; None if the task has none
 
 
 def validate_plan(problem: Problem, plan: Source) -> Verdict:
     """Raises InputError if the text is not a plan at all, or is past a limit."""
+    return interpret(problem, plan).verdict
+
+
+def interpret(problem: Problem, plan: Source, poll: Poll | None = None) -> Interpretation:
+    """As `validate_plan`. The readings are in the order of `read_plan`."""
     document = Document(plan)
     written = read_plan(document)
 
     def locate(message: str, index: int) -> Diagnostic:
         return document.diagnostic("error", message, written[index].offset)
 
-    return _judge(problem, [step[:2] for step in written], locate, None)
+    if problem.is_temporal:
+        from goalward.validation.schedules import interpret_schedule
+
+        return interpret_schedule(problem, timed_steps(document, written), poll, locate)
+    return _judge(problem, [step[:2] for step in written], locate, poll)
 
 
-def validate_steps(
-    problem: Problem, steps: Steps, poll: Callable[[], object] | None = None
-) -> Verdict:
+def validate_steps(problem: Problem, steps: Steps, poll: Poll | None = None) -> Verdict:
     """For steps given as (name, arguments), in lower case. What `poll` raises stops the work."""
-    return _judge(problem, steps, lambda message, _: Diagnostic("error", message), poll)
+    return _judge(problem, steps, nowhere, poll).verdict
 
 
 def obstacle_to(problem: Problem, action: str, args: Arguments) -> str | None:
@@ -61,9 +66,7 @@ def obstacle_to(problem: Problem, action: str, args: Arguments) -> str | None:
     return None
 
 
-def _judge(
-    problem: Problem, steps: Steps, locate: Locator, poll: Callable[[], object] | None
-) -> Verdict:
+def _judge(problem: Problem, steps: Steps, locate: Locator, poll: Poll | None) -> Interpretation:
     replay = Replay(problem)
     try:
         for name, args in steps:
@@ -75,41 +78,30 @@ def _judge(
         message = f"step {number}, {step}: {bad}"
         place = locate(message, replay.steps)
         spent = _least_cost(replay)
-        return Verdict(False, spent, len(steps), message, number, step, bad.unsatisfied, place)
-    except TooManyReadings:
-        message = (
-            f"the steps so far can lead to more states than the limit of {MAX_READINGS}: "
-            "give each action its own name, and each step its :vars"
+        return Interpretation(
+            Verdict(False, spent, len(steps), message, number, step, bad.unsatisfied, place)
         )
-        raise UnsupportedError(locate(message, replay.steps)) from None
-    except TooLarge as value:
-        message = f"the exact value of {value} is longer than the limit of {MAX_VALUE_BITS} bits"
-        raise UnsupportedError(locate(message, replay.steps)) from None
-    return _final_verdict(problem, replay)
+    except (TooManyReadings, TooLarge) as limit:
+        raise no_verdict(limit, locate, replay.steps) from None
+    return _conclude(problem, replay, steps)
 
 
-def _final_verdict(problem: Problem, replay: Replay) -> Verdict:
-    simulation, steps = replay.simulation, replay.steps
-    length = counted(steps, "step")
+def _conclude(problem: Problem, replay: Replay, steps: Steps) -> Interpretation:
+    simulation = replay.simulation
     ends = [
-        (replay.cost(), replay.metric())
-        for _ in replay.states()
+        (replay.cost(), replay.metric(), state)
+        for state in replay.states()
         if simulation.holds(problem.goal, {})
     ]
     if rated := [end for end in ends if problem.metric is None or end[1] is not None]:
-        cost, metric = min(rated, key=lambda end: end[0])
-        message = f"{length}, cost {show_number(cost)}"
-        if metric is not None and metric != cost:
-            message += f", metric {show_number(metric)}"
-        return Verdict(True, cost, steps, message, metric=metric)
-    when = f"after {length}" if steps else "and the plan is empty"
+        cost, metric, state = min(rated, key=lambda end: end[0])
+        return Interpretation(accepted(len(steps), cost, metric), replay.readings(steps, state))
     spent = _least_cost(replay)
     if ends and problem.metric:
         next(_ for _ in replay.states() if simulation.holds(problem.goal, {}))  # stay in that state
         reason = undefined_metric(simulation, problem.metric.expression)
-        return Verdict(False, spent, steps, f"the goal is met {when}, but {reason}")
-    clause, parts = unmet(simulation, problem.goal, {})
-    return Verdict(False, spent, steps, f"the goal is not met {when}: {clause}", unsatisfied=parts)
+        return Interpretation(unrated(len(steps), spent, reason))
+    return Interpretation(goal_unmet(len(steps), spent, *unmet(simulation, problem.goal, {})))
 
 
 def _least_cost(replay: Replay) -> Number:
