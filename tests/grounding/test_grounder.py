@@ -8,7 +8,8 @@ from solving import grounded, search
 
 from goalward.frontend.diagnostics import UnsupportedError
 from goalward.grounding import conditions, facts, normal_form
-from goalward.grounding.datalog import fixpoint
+from goalward.grounding.grounder import ground
+from goalward.support.budget import Budget
 
 
 @given(seeds)
@@ -59,8 +60,7 @@ def test_static_facts_and_unreachable_actions_are_compiled_away():
     assert [task.action_name(action) for action in range(task.n_actions)] == ["(go a b)"]
 
 
-def test_the_action_that_explodes_is_named(monkeypatch):
-    monkeypatch.setattr(fixpoint, "MOST_INSTANCES", 1000)
+def test_the_action_that_explodes_is_named():
     problem = parse(
         """(define (domain d) (:predicates (p ?x))
         (:action tame :parameters (?x) :effect (p ?x))
@@ -68,7 +68,7 @@ def test_the_action_that_explodes_is_named(monkeypatch):
         "(define (problem p) (:domain d) (:objects a b c d e) (:init) (:goal (p a)))",
     )
     with pytest.raises(UnsupportedError, match=r"domain:3:\d+: action wild"):
-        grounded(problem)
+        ground(problem, Budget(), 1000)
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,9 @@ from task_interpreter import Interpreter, walk
 
 from goalward.frontend.diagnostics import UnsupportedError
 from goalward.grounding import conditions, facts, normal_form
-from goalward.grounding.datalog import fixpoint
+from goalward.grounding.grounder import ground
 from goalward.simplify.reachability import unreachable_goals
+from goalward.support.budget import Budget
 from goalward.task.features import Features
 from goalward.task.numbers import COST
 
@@ -185,8 +186,7 @@ def test_a_goal_that_can_never_hold_keeps_its_wording():
     assert list(map(task.fact_name, unreachable_goals(task))) == ["(> (w a) (k))"]
 
 
-def test_static_comparisons_prune_the_join(monkeypatch):
-    monkeypatch.setattr(fixpoint, "MOST_INSTANCES", 100)
+def test_static_comparisons_prune_the_join():
     numbers = range(40)
     problem = parse(
         """(define (domain d) (:predicates (p ?a)) (:functions (at ?a))
@@ -196,7 +196,7 @@ def test_static_comparisons_prune_the_join(monkeypatch):
         f"""(define (problem p) (:domain d) (:objects {" ".join(f"o{n}" for n in numbers)})
         (:init {" ".join(f"(= (at o{n}) {n})" for n in numbers)}) (:goal (p o9)))""",
     )
-    assert grounded(problem).n_actions == 36
+    assert ground(problem, Budget(), 100).n_actions == 36
 
 
 def test_an_expression_with_too_many_terms_is_refused_at_its_line():

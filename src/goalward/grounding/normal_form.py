@@ -98,8 +98,7 @@ class Normaliser:
             scope = self._bind(rule, effect.parameters, scope)
             # With an instance for each witness, an update would be made several times.
             self._require(rule, effect.condition, True, scope, may_bind=not effect.updates)
-            self.program.add_rule(rule)
-            action.effects.append(rule)
+            self.program.add_effect(action, rule)
         rule.heads += [self._literal(atom, scope) for atom in effect.adds]
         rule.deletes += [self._literal(atom, scope) for atom in effect.deletes]
         for update in effect.updates:

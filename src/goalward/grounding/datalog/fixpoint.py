@@ -2,69 +2,83 @@
 
 from collections import deque
 
-from cython.cimports.goalward.grounding.datalog.join import Join
+from cython.cimports.goalward.grounding.datalog.join import Join, Tally
 from cython.cimports.goalward.grounding.datalog.relations import IndexedRelation, Template
 from cython.cimports.goalward.support.budget import Budget
-from cython.cimports.goalward.support.native import i64
 
-from goalward.grounding.datalog.program import Kind, Program
-from goalward.grounding.limits import MOST_INSTANCES, too_many_instances
+from goalward.grounding.datalog.join import ListingJoin
+from goalward.grounding.datalog.program import DatalogRule, Kind, Predicate, Program
+from goalward.grounding.limits import TooLargeError, bound_from_types, census_from
 
-
-def _readers(program: Program) -> list[list[int]]:
-    """By predicate, the rules that may find more if its relation grows."""
-    readers: list[list[int]] = [[] for _ in program.predicates]
-    for number, rule in enumerate(program.rules):
-        for predicate in {literal.predicate for literal in rule.body}:
-            if predicate.kind is not Kind.STATIC:
-                readers[predicate.number].append(number)
-    return readers
+# The instances are counted once the joins have tried a row for so many of the limit. A task
+# that is done by then pays nothing for the count, and one that is refused has wasted little.
+LIMIT_PER_TRIED_ROW = 32
 
 
-def least_model(program: Program, budget: Budget) -> list[IndexedRelation]:
-    """Each predicate's reachable rows, by its number."""
-    numbers = program.object_numbers
-    relations = [
-        IndexedRelation(p.arity, ([numbers[name] for name in row] for row in p.initial), budget)
-        for p in program.predicates
-    ]
+def least_model(program: Program, budget: Budget, most_instances: int) -> list[IndexedRelation]:
+    """Each predicate's reachable rows, by its number. TooLargeError if the instances are more."""
+    relations = [initial_relation(program, predicate, budget) for predicate in program.predicates]
+
+    def look_ahead() -> None:
+        if bound_from_types(program) > most_instances:
+            from goalward.grounding.datalog.census import refuse_if_more
+
+            refuse_if_more(program, relations, most_instances, budget)
+
+    tally = Tally(most_instances, 1 + most_instances // LIMIT_PER_TRIED_ROW, look_ahead)
+    joins: list[Join] = []
+    for rule in program.rules:
+        budget.spend(2000)
+        joins.append(ListingJoin(rule, relations, tally, budget))
     try:
-        _saturate(program, relations, budget)
+        saturate(program.rules, joins, budget)
     except OverflowError:
-        worst = max(program.rules, key=lambda rule: len(relations[rule.instances.number]))
-        raise too_many_instances(worst, len(relations[worst.instances.number])) from None
+        census = census_from(program, [join.found for join in joins], is_exact=False)
+        raise TooLargeError(census, most_instances) from None
     return relations
 
 
-def _saturate(program: Program, relations: list[IndexedRelation], budget: Budget) -> None:
+def initial_relation(program: Program, predicate: Predicate, budget: Budget) -> IndexedRelation:
+    numbers = program.object_numbers
+    rows = ([numbers[name] for name in row] for row in predicate.initial)
+    return IndexedRelation(predicate.arity, rows, budget, len(numbers))
+
+
+def saturate(rules: list[DatalogRule], joins: list[Join], budget: Budget) -> None:
+    """Run the rules' joins until none finds more."""
     join: Join
     head: Template
-    joins = []
-    for rule in program.rules:
-        budget.spend(2000)
-        joins.append(Join(rule, relations, budget))
-    readers = _readers(program)
+    readers = readers_of(rules)
     queue = deque(range(len(joins)))
     is_queued = [True] * len(joins)
-    room: i64 = MOST_INSTANCES
+    outer = budget.busy_with
     while queue:
         number = queue.popleft()
         is_queued[number] = False
         join = joins[number]
-        rule = budget.busy_with = program.rules[number]
+        rule = budget.busy_with = rules[number]
         sizes = [head.relation.size() for head in join.heads]
-        found = join.run(room)
-        if not found:
+        if not join.run():
             continue
-        room -= found
         grown = [rule.instances.number]
         for position, head in enumerate(join.heads):
             if head.relation.size() > sizes[position]:
                 grown.append(head.predicate)
         for predicate in grown:
-            budget.spend(len(readers[predicate]))
-            for reader in readers[predicate]:
+            waking = readers.get(predicate, ())
+            budget.spend(len(waking))
+            for reader in waking:
                 if not is_queued[reader]:
                     is_queued[reader] = True
                     queue.append(reader)
-    budget.busy_with = None
+    budget.busy_with = outer
+
+
+def readers_of(rules: list[DatalogRule]) -> dict[int, list[int]]:
+    """By predicate, the rules that may find more if its relation grows."""
+    readers: dict[int, list[int]] = {}
+    for number, rule in enumerate(rules):
+        for predicate in {literal.predicate for literal in rule.body}:
+            if predicate.kind is not Kind.STATIC:
+                readers.setdefault(predicate.number, []).append(number)
+    return readers

@@ -4,26 +4,39 @@ Each join is planned afresh from the sizes of the relations, as join order matte
 anything else here (Corrêa et al. 2023). Parameter combinations are never enumerated blindly.
 """
 
+from collections.abc import Callable
+
 import cython
+from cython.cimports.goalward.grounding.datalog.join import first_row, next_row, passes, unify
 from cython.cimports.goalward.grounding.datalog.relations import (
     Index,
     IndexedRelation,
     Template,
     blank_key,
     is_variable,
-    object_for,
 )
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints
-from cython.cimports.goalward.support.native import i32, i32p, i64
+from cython.cimports.goalward.support.native import INFINITE, i32, i32p, i64
 from cython.cimports.libc.math import INFINITY
 
+from goalward.frontend.model import EQUALS
 from goalward.grounding.datalog.program import DatalogRule, StaticTest
 
 # A literal that shares no variable with those joined so far only multiplies the work. The factor
 # is a rough one, that is not derived from anything.
 CROSS_PRODUCT_PENALTY = cython.declare(cython.double, 16)
 NO_INPUT = cython.declare(i64, -1)
+
+
+class Tally:
+    """The instances of all rules. `look_ahead` is called once, after `patience` rows are tried."""
+
+    def __init__(
+        self, most: i64, patience: i64 = INFINITE, look_ahead: Callable[[], None] | None = None
+    ) -> None:
+        self.found, self.most = 0, most
+        self.patience, self.look_ahead = patience, look_ahead
 
 
 class JoinInput:
@@ -62,30 +75,6 @@ class JoinStep:
 
 @cython.cfunc
 @cython.inline
-@cython.exceptval(-1, check=False)
-def passes(step: JoinStep, values: i32p) -> cython.bint:
-    if step.computed is not None:
-        return step.computed.passes(values)
-    row = step.template.find(values)
-    return step.first <= row < step.end if step.template.positive else row < 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def unify(step: JoinStep, row: i32p, values: i32p) -> cython.bint:
-    """Give the step's variables their values from the row, if it fits the other terms."""
-    terms = step.template.terms.data
-    for column in range(step.binds.size):
-        if step.binds.data[column]:
-            values[terms[column]] = row[column]
-        elif row[column] != object_for(terms[column], values):
-            return False
-    return True
-
-
-@cython.cfunc
-@cython.inline
 @cython.exceptval(check=False)
 def is_known(term: i32, bound: Ints) -> cython.bint:
     return not is_variable(term) or bound.data[term]
@@ -102,44 +91,57 @@ def shares_a_variable(step: JoinStep, bound: Ints) -> cython.bint:
 
 
 class Join:
-    def __init__(self, rule: DatalogRule, relations: list[IndexedRelation], budget: Budget) -> None:
-        self.budget = budget
-        self.instances = relations[rule.instances.number]
-        self.ground, self.inputs, self.filters = [], [], []
+    """Plans a rule's joins. What is done with their results is up to a subclass."""
+
+    def __init__(
+        self, rule: DatalogRule, relations: list[IndexedRelation], tally: Tally, budget: Budget
+    ) -> None:
+        self.budget, self.tally = budget, tally
+        self.n_variables = len(rule.types)
+        self.ground, self.inputs, self.filters, self.inequalities = [], [], [], []
         for literal in rule.body:
             template: Template = Template(literal, relations)
             if not literal.terms or not is_variable(max(literal.terms)):
                 self.ground.append(template)
             elif template.positive:
                 self.inputs.append(JoinInput(template))
+            elif literal.predicate.name == EQUALS:
+                self.inequalities.append(template)
             else:
                 self.filters.append(template)
         self.tests = [JoinTest(test, relations, budget) for test in rule.tests]
         self.heads = [Template(literal, relations) for literal in rule.heads + rule.demands]
-        self.values = blank_key(self.instances.arity)
+        self.values = blank_key(self.n_variables + 1)
         self.bound = Ints()
         self.has_run = False
 
-    def run(self, room: i64) -> i64:
-        """Record the instances that are new since the last run, and give their number.
+    def run(self) -> cython.bint:
+        """Find the instances that are new since the last run, and say if there are any.
 
-        Raises OverflowError if there are more than `room`.
+        Raises OverflowError if the tally passes its limit.
         """
         source: JoinInput
         if not self.is_ready():
-            return 0
-        self.room = room
+            return False
+        before = self.tally.found
         for source in self.inputs:
             source.seen, source.limit = source.limit, source.template.relation.size()
-        if self.has_run:
-            for position in range(len(self.inputs)):
-                source = self.inputs[position]
-                if source.seen < source.limit:
-                    self.extend(self.plan(position))
-        else:
-            self.has_run = True
-            self.extend(self.plan(NO_INPUT))
-        return room - self.room
+        try:
+            if self.has_run:
+                for position in range(len(self.inputs)):
+                    source = self.inputs[position]
+                    if source.seen < source.limit:
+                        self.evaluate(self.plan(position))
+            else:
+                self.has_run = True
+                self.evaluate(self.plan(NO_INPUT))
+        finally:
+            self.found += self.tally.found - before
+        return self.tally.found > before
+
+    def evaluate(self, first: JoinStep | None) -> cython.int:
+        """Add the steps' instances to the tally, and their heads to the relations."""
+        raise NotImplementedError
 
     def is_ready(self) -> cython.bint:
         """Whether the ground literals all hold, and each input has a row."""
@@ -164,7 +166,9 @@ class Join:
         source: JoinInput
         test: JoinTest
         step: JoinStep
-        waiting: list[JoinStep] = []
+        waiting: list[JoinStep] = [JoinStep(template, 0, 0) for template in self.inequalities]
+        for step in waiting:
+            step.is_inequality = True
         for position in range(len(self.inputs)):
             source = self.inputs[position]
             first = source.seen if position == fresh else 0
@@ -176,7 +180,7 @@ class Join:
             step.computed = test
             waiting.append(step)
         self.bound.clear()
-        self.bound.resize(self.instances.arity, False)
+        self.bound.resize(self.n_variables, False)
         start: JoinStep | None = None
         last: JoinStep | None = None
         while waiting:
@@ -250,7 +254,23 @@ class Join:
                 self.bound.data[term] = True
         return 0
 
-    def extend(self, step: JoinStep | None) -> cython.int:
+
+@cython.final
+@cython.cclass
+class ListingJoin(Join):
+    """Records each instance as a row."""
+
+    instances: IndexedRelation
+
+    def __init__(
+        self, rule: DatalogRule, relations: list[IndexedRelation], tally: Tally, budget: Budget
+    ) -> None:
+        Join.__init__(self, rule, relations, tally, budget)
+        self.instances = relations[rule.instances.number]
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def evaluate(self, step: JoinStep | None) -> cython.int:
         """Record each way to complete `values` by the steps from this one on."""
         values = self.values.data
         while step is not None and step.is_test:
@@ -259,30 +279,21 @@ class Join:
             step = step.following
         if step is None:
             return self.record()
-        if step.index is None:
-            for row in range(step.first, step.end):
-                self.attempt(step, row)
-            return 0
-        row = step.index.newest_match(step.template.terms.data, values)
-        while row >= step.first:
-            if row < step.end:
-                self.attempt(step, row)
-            row = step.index.next_older(row)
+        row = first_row(step, values)
+        while row >= 0:
+            self.budget.spend(10)
+            self.tally.try_row()
+            if unify(step, row, values):
+                self.evaluate(step.following)
+            row = next_row(step, row)
         return 0
 
-    def attempt(self, step: JoinStep, row: i32) -> cython.int:
-        self.budget.spend(10)
-        if unify(step, step.template.relation.row(row), self.values.data):
-            self.extend(step.following)
-        return 0
-
+    @cython.cfunc
     def record(self) -> cython.int:
         head: Template
-        if not self.room:
-            raise OverflowError
-        self.room -= 1
+        self.tally.add(1)
         values = self.values.data
-        values[self.instances.arity - 1] = self.instances.size()
+        values[self.n_variables] = self.instances.size()
         self.instances.append(values)
         for head in self.heads:
             head.insert(values)

@@ -57,7 +57,7 @@ class DatalogRule:
         "types",
         "updates",
     )
-    instances: Predicate  # each row is the variables' values, then the row's own number
+    instances: Predicate  # each row is the variables' values; see `Program.add_effect`
 
     def __init__(self, action: Action | None = None) -> None:
         self.action = action
@@ -90,8 +90,14 @@ class Program:
 
     def add_rule(self, rule: DatalogRule) -> None:
         """Its variables must be complete, as they give its relation of instances its arity."""
-        rule.instances = self.new_predicate("", len(rule.types) + 1, Kind.INTERNAL, [])
+        rule.instances = self.new_predicate("", len(rule.types), Kind.INTERNAL, [])
         self.rules.append(rule)
+
+    def add_effect(self, action: DatalogRule, effect: DatalogRule) -> None:
+        """Its first literal is the action's instances, whose rows now end in their number."""
+        action.instances.arity = len(action.types) + 1
+        action.effects.append(effect)
+        self.add_rule(effect)
 
     def add_definition(self, rule: DatalogRule) -> None:
         (head,) = rule.heads

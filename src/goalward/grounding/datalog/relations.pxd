@@ -50,7 +50,21 @@ cdef class IndexedRelation:
     cdef KeyTable rows
     cdef Budget budget
     cdef dict indexes  # by their columns
+
+    # A dense relation has a cell for each possible row, which takes the place of hashing.
+    cdef i64 n_objects
+    cdef i64 dense_from  # in rows
+    cdef Ints cells  # the row's number, or -1. None while the relation is sparse
+
     cdef Index index(self, object columns)
+    cdef i32 insert(self, i32* padded_row) except -1
+    cdef int make_dense(self) except -1
+
+    cdef inline i32* cell(self, i32* row) noexcept:
+        cdef i64 column, place = 0
+        for column in range(self.arity):
+            place = place * self.n_objects + row[column]
+        return self.cells.data + place
 
     cdef inline i32 size(self) noexcept:
         return self.rows.size
@@ -79,11 +93,16 @@ cdef class Template:
 
     # The row that it stands for when its variables have these values, or -1.
     cdef inline i32 find(self, i32* values) noexcept:
-        return self.relation.rows.find(self.fill(values))
+        cdef i64 column, place = 0
+        if self.relation.cells is None:
+            return self.relation.rows.find(self.fill(values))
+        for column in range(self.terms.size):
+            place = place * self.relation.n_objects + object_for(self.terms.data[column], values)
+        return self.relation.cells.data[place]
 
     # The same, but the row is added if it is new.
     cdef inline i32 insert(self, i32* values) except -1:
-        return self.relation.rows.insert(self.fill(values))
+        return self.relation.insert(<i32*>self.fill(values))
 
 cdef Ints blank_key(i64 columns)
 cdef KeyTable table_for(Ints key, Budget budget)

@@ -6,9 +6,15 @@ import cython
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Lists, row_at
 from cython.cimports.goalward.support.key_table import KeyTable
-from cython.cimports.goalward.support.native import i32, i32p, i64, u64p, words_of
+from cython.cimports.goalward.support.native import INFINITE, i32, i32p, i64, u64p, words_of
 
 from goalward.grounding.datalog.program import LiftedLiteral
+
+# A relation turns dense when its cells take about the room that hashing would, or when they are
+# few enough to stay in the cache, and its rows many enough to pay for making them.
+CELLS_PER_ROW = 8
+CACHED_CELLS, CACHED_CELLS_PER_ROW = 1 << 18, 64
+FEWEST_DENSE_ROWS = 16
 
 
 def blank_key(columns: i64) -> Ints:
@@ -20,6 +26,13 @@ def blank_key(columns: i64) -> Ints:
 
 def table_for(key: Ints, budget: Budget) -> KeyTable:
     return KeyTable(words_of(key.size * cython.sizeof(i32)), 0, budget)
+
+
+def _dense_from(n_objects: int, arity: int) -> int:
+    cells: int = pow(n_objects, arity)
+    if cells <= CACHED_CELLS:
+        return max(cells // CACHED_CELLS_PER_ROW, FEWEST_DENSE_ROWS)
+    return min(cells // CELLS_PER_ROW, INFINITE)
 
 
 class Index:
@@ -45,18 +58,22 @@ class Index:
 
 
 class IndexedRelation:
-    """Rows are numbered in the order of their arrival."""
+    """Rows are numbered in the order of their arrival. Without `n_objects` it stays sparse."""
 
-    def __init__(self, arity: i32, rows: Iterable[list[int]], budget: Budget) -> None:
+    def __init__(
+        self, arity: i32, rows: Iterable[list[int]], budget: Budget, n_objects: i64 = 0
+    ) -> None:
         key = blank_key(arity)
         self.arity = arity
         self.budget = budget
         self.rows = table_for(key, budget)
         self.indexes = {}
+        self.n_objects = n_objects
+        self.dense_from = _dense_from(n_objects, arity) if n_objects and arity else INFINITE
         for row in rows:
             for column in range(arity):
                 key.data[column] = row[column]
-            self.rows.insert(cython.cast(u64p, key.data))
+            self.insert(key.data)
             budget.spend(50)
 
     def __len__(self) -> int:
@@ -74,6 +91,30 @@ class IndexedRelation:
             rows.items.push_all(row_at(self.row(number), self.arity))
             rows.end_row()
         return rows.__reduce__()
+
+    def insert(self, padded_row: i32p) -> i32:
+        """The row's number, which is the old size if the row is new."""
+        if self.cells is not None:
+            cell = self.cell(padded_row)
+            if cell[0] < 0:
+                cell[0] = self.append(padded_row)
+            return cell[0]
+        number = self.rows.insert(cython.cast(u64p, padded_row))
+        if self.rows.size >= self.dense_from:
+            self.make_dense()
+        return number
+
+    def make_dense(self) -> cython.int:
+        hashed = self.rows
+        cells: Ints = Ints()
+        n_cells: i64 = 1
+        for _ in range(self.arity):
+            n_cells *= self.n_objects
+        cells.resize(n_cells, -1)
+        self.rows, self.cells = KeyTable(hashed.key_words, 0, self.budget), cells
+        for number in range(hashed.size):
+            self.insert(cython.cast(i32p, hashed.record(number)))
+        return 0
 
     def index(self, columns: Sequence[int]) -> Index:
         """The index on these columns, brought up to date."""
