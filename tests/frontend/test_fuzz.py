@@ -3,6 +3,7 @@
 import random
 import re
 
+import laundry
 import pytest
 from courier import DOMAIN, PLAN, PROBLEM, read
 from hypothesis import settings
@@ -60,13 +61,15 @@ def mutate(text, rng):
 def originals(kind, rng):
     if kind == "classical":
         return DOMAIN, PROBLEM, PLAN
+    if kind == "temporal":
+        return laundry.DOMAIN, laundry.PROBLEM, laundry.PLAN
     domain, problem = numeric_text(rng.randrange(10))
     actions = re.findall(r"\(:action (\w+) :parameters \((.*)\)", domain)
     steps = [f"({name}{' a' * listed.count('?')})" for name, listed in rng.sample(actions, 3)]
     return domain, problem, "\n".join(steps)
 
 
-@pytest.mark.parametrize("kind", ["classical", "numeric"])
+@pytest.mark.parametrize("kind", ["classical", "numeric", "temporal"])
 @pytest.mark.parametrize("file", ["domain", "problem", "plan"])
 def test_mutations(file, kind):
     rng = random.Random(file)

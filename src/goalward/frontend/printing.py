@@ -6,6 +6,7 @@ from typing import assert_never
 
 from goalward.frontend.limits import MAX_DIGITS
 from goalward.frontend.model import (
+    DURATION,
     ROOT_TYPE,
     And,
     Atom,
@@ -79,6 +80,8 @@ def show_condition(condition: Condition, binding: Mapping[str, str]) -> str:
 
 def show_expression(expression: Expression, binding: Mapping[str, str]) -> str:
     if isinstance(expression, FunctionTerm):
+        if expression.name == DURATION:
+            return DURATION
         args = (binding.get(term, term) for term in expression.args)
         return show_call(expression.name.lower(), args)
     if isinstance(expression, Operation):

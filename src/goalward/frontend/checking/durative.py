@@ -231,11 +231,10 @@ class DurativeReader:
 
     def _check_parentheses(self, node: Node) -> None:
         """(at start p ?x) has the shape of an atom."""
-        if node.items[0] not in self.atoms.predicates:
-            for time in TIME_SPECIFIERS:
-                if node.items[:2] == tuple(time.split()):
-                    message = f"'{time}' takes one part in parentheses, as in ({time} (p ?x))"
-                    raise self.document.error(message, node, 2)
+        for time in TIME_SPECIFIERS:
+            if node.items[:2] == tuple(time.split()) and node.items[1] not in self.atoms.objects:
+                message = f"'{time}' takes one part in parentheses, as in ({time} (p ?x))"
+                raise self.document.error(message, node, 2)
 
     def _check_depth(self, node: Node, depth: int) -> None:
         if depth >= MAX_NESTING:
