@@ -1,0 +1,25 @@
+; Buses take people to beds in shelters. Who cannot walk needs a ramp and a step-free bed.
+(define (domain evacuation)
+  (:requirements :typing :disjunctive-preconditions)
+  (:types bus person bed junction count)
+  (:predicates (street ?from ?to - junction) (at ?bus - bus ?here - junction)
+               (seats ?bus - bus ?free - count) (next ?less ?more - count) (has-ramp ?bus - bus)
+               (waiting ?who - person ?here - junction) (aboard ?who - person ?bus - bus)
+               (sheltered ?who - person) (walks ?who - person)
+               (stands ?bed - bed ?here - junction) (vacant ?bed - bed) (step-free ?bed - bed))
+  (:action drive
+    :parameters (?bus - bus ?from ?to - junction)
+    :precondition (and (at ?bus ?from) (street ?from ?to))
+    :effect (and (not (at ?bus ?from)) (at ?bus ?to)))
+  (:action board
+    :parameters (?who - person ?bus - bus ?here - junction ?less ?more - count)
+    :precondition (and (waiting ?who ?here) (at ?bus ?here) (or (walks ?who) (has-ramp ?bus))
+                       (seats ?bus ?more) (next ?less ?more))
+    :effect (and (not (waiting ?who ?here)) (aboard ?who ?bus)
+                 (not (seats ?bus ?more)) (seats ?bus ?less)))
+  (:action lodge
+    :parameters (?who - person ?bus - bus ?bed - bed ?here - junction ?less ?more - count)
+    :precondition (and (aboard ?who ?bus) (at ?bus ?here) (stands ?bed ?here) (vacant ?bed)
+                       (or (walks ?who) (step-free ?bed)) (seats ?bus ?less) (next ?less ?more))
+    :effect (and (not (aboard ?who ?bus)) (sheltered ?who) (not (vacant ?bed))
+                 (not (seats ?bus ?less)) (seats ?bus ?more))))
