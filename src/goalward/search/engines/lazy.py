@@ -12,6 +12,7 @@ from cython.cimports.goalward.heuristics.base import Heuristic
 from cython.cimports.goalward.search.dice import shuffle
 from cython.cimports.goalward.search.engine import NO_H, Counts
 from cython.cimports.goalward.search.evaluators import Evaluator, Expansion
+from cython.cimports.goalward.search.gate import Gate
 from cython.cimports.goalward.search.lookahead import Lookahead
 from cython.cimports.goalward.search.observed import ObservedEngine
 from cython.cimports.goalward.search.open_lists.alternation import Alternation
@@ -43,6 +44,8 @@ class LazySearch(ObservedEngine):
     shuffles: cython.bint
     random: u64
     best_h: i64
+    gate: Gate
+    first: i32  # the node to start from
 
     lookahead: Lookahead
     failed_leaps: i64  # in a row
@@ -72,11 +75,13 @@ class LazySearch(ObservedEngine):
         shuffle_seed: int | None = None,
         tree: bool = False,
         symmetries: Symmetries | None = None,
+        gate: Gate | None = None,
     ) -> None:
         """`in_batches` lets it take several nodes at once, if the heuristic can advise on them."""
         transitions = heuristic.transitions
         space = StateSpace(transitions, cython.sizeof(LazyNode), tree, symmetries=symmetries)
         ObservedEngine.__init__(self, space, heuristic, counts)
+        self.gate, self.first = gate, 0 if gate is None else gate.attach(space)
         self.open_list = Alternation(self.budget)
         self.evaluators = [ByHeuristic(weight), *evaluators]
         evaluator: Evaluator
@@ -149,9 +154,9 @@ class LazySearch(ObservedEngine):
     @cython.exceptval(-2, check=False)
     def next_node(self) -> i32:
         """The node that the next edge leads to, or NO_NODE when no edge is left."""
-        if not self.node(0).is_reached:
-            self.node(0).is_reached = True
-            return 0
+        if not self.node(self.first).is_reached:
+            self.node(self.first).is_reached = True
+            return self.first
         while True:
             edge = self.open_list.pop()
             if edge.parent == NO_NODE:
@@ -193,11 +198,16 @@ class LazySearch(ObservedEngine):
         if node.is_taken:
             return False
         node.is_taken = True
-        if node.g >= self.bound:
+        if node.g >= self.bound or not self.admits(number):
             self.exhaustive = False
             return False
         self.counts.evaluated += 1
         return True
+
+    @cython.cfunc
+    @cython.inline
+    def admits(self, number: i32) -> cython.bint:
+        return self.gate is None or self.gate.admits(number)
 
     @cython.cfunc
     def advise(self, number: i32) -> i64:
@@ -268,7 +278,8 @@ class LazySearch(ObservedEngine):
             return number
         for action in steps.data[: steps.size]:
             parent, number = number, self.reach(number, action)
-            assert number != NO_NODE, "lookahead is for graph search"
+            if number == NO_NODE or not self.admits(number):
+                return parent
             if not self.space.follows(parent, action, number):
                 break  # the remaining steps are for this node's twin
         return number
