@@ -38,6 +38,7 @@ NUMERIC_COSTS = {
     "warehouse/night-shift.pddl": 38,
     "warehouse/two-trips.pddl": 25,
 }
+TEMPORAL = ("lighthouse/herring-fleet.pddl", "lighthouse/last-ferry.pddl", "moon-garden/dusk.pddl")
 
 
 def costs(tmp_path, *planner):
@@ -51,7 +52,11 @@ def test_the_command_copies_every_example(tmp_path):
     written = plan("examples", tmp_path).stdout.splitlines()
     names = {Path(path).relative_to(tmp_path).as_posix() for path in written}
     others = ("/domain.pddl", ".csv")
-    assert {name for name in names if not name.endswith(others)} == {*OPTIMAL_COSTS, *NUMERIC_COSTS}
+    assert {name for name in names if not name.endswith(others)} == {
+        *OPTIMAL_COSTS,
+        *NUMERIC_COSTS,
+        *TEMPORAL,
+    }
     assert "graph/roads.csv" in names
     assert all((tmp_path / name).read_bytes() == (DOMAINS / name).read_bytes() for name in names)
 

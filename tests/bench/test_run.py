@@ -24,7 +24,7 @@ from goalward.bench.executor import run_here
 from goalward.bench.one_run import Trial
 from goalward.bench.suite import load_suites
 from goalward.examples.blocks import BlocksTask
-from goalward.examples.domains import write_files
+from goalward.examples.domains import DOMAINS, write_files
 
 CLOSING = "; cost = 2 (unit cost)\n"
 HALF_A_PLAN = "(move-to-table c a)\n(move-from-table b c)\n"
@@ -52,6 +52,17 @@ def test_cost_and_length_come_from_validation():
     result = carry_out(shell_peer(writes(LONGER_PLAN + CLOSING)))
     assert (result.status, result.cost, result.length) == ("solved", 4, 4)
     assert not result.faults and not result.plans and not result.timed_out
+
+
+@pytest.mark.parametrize(("start", "status", "cost"), [(4, "solved", 14), (8, "invalid", None)])
+def test_a_temporal_plan_is_judged_by_its_times(start, status, cost):
+    text = (
+        "0: (wind-clockwork) [3]\n4: (shine) [10]\n"
+        f"{start}: (sail ferry reef sea buoy) [4]\n"
+        f"{start + 5}: (sail ferry narrows buoy harbour) [3]\n"
+    )
+    result = carry_out(shell_peer(writes(text)), problem=DOMAINS / "lighthouse" / "last-ferry.pddl")
+    assert (result.status, result.cost) == (status, cost)
 
 
 @pytest.mark.parametrize("text", [HALF_A_PLAN, "", "(fly a)\n", "((("])
