@@ -34,53 +34,23 @@ class TooManyStates(Exception):
     pass
 
 
-class Oracle:
-    """Enumerates the reachable states.
+class Semantics:
+    """What conditions and expressions come to in a state.
 
     A state is a frozenset of atoms such as "(on a b)", and of pairs such as ("(fuel t)", 3) for
-    the values that are not as in :init. A tally, a function whose value makes no difference to
-    what applies or what it costs, keeps its first value. None stands for undefined throughout.
+    the values that are not as in :init. None stands for undefined throughout.
     """
 
-    def __init__(self, problem, max_states=math.inf):
+    def __init__(self, problem):
         self.problem = problem
         self.first_values = {STEPS: 0} | {
             self.text(name, row): value
             for name, table in problem.values.items()
             for row, value in table.items()
         }
-        self.updates = [u for a in problem.domain.actions for e in a.effects for u in e.updates]
-        self.changing = {update.target.name for update in self.updates} | {TOTAL_TIME}
-        metric = problem.metric
-        self.metric = metric.expression if metric else FunctionTerm(TOTAL_TIME, (), None)
-        self.summands = list(self.split(self.metric, -1 if metric and metric.maximises else 1))
-        self.tallies = self.changing - self.relevant_functions()
         self.initial = frozenset(
             self.text(name, row) for name, rows in problem.init.items() for row in rows
         )
-        self.arcs = {}  # state -> {action: (cost, successor)}
-        self.goals = set()  # a plan must also leave the metric defined
-        pending = [self.initial]
-        while pending:
-            state = pending.pop()
-            if state not in self.arcs:
-                if len(self.arcs) >= max_states:
-                    raise TooManyStates
-                full, values = self.with_derived(state), self.values(state)
-                self.arcs[state] = dict(self.successors(state, full, values))
-                pending += [successor for _, successor in self.arcs[state].values()]
-                is_rated = self.number(self.metric, values, {}) is not None
-                if is_rated and self.holds(problem.goal, full, values, {}):
-                    self.goals.add(state)
-        self.has_negative_costs = any(
-            c < 0 for arcs in self.arcs.values() for c, _ in arcs.values()
-        )
-        # A metric that starts undefined counts from 0, and not from its parts that are defined.
-        starts_undefined = self.number(self.metric, self.first_values, {}) is None
-        self.base_cost = self.rating(self.first_values) if starts_undefined else 0
-        self.distance = self.distances(lambda cost: cost)
-        self.cost = self.base_cost + self.distance[self.initial]
-        self.length = self.distances(lambda cost: 1)[self.initial]
 
     @staticmethod
     def text(name, arguments):
@@ -102,41 +72,6 @@ class Oracle:
             operands = [self.number(each, values, binding) for each in expression.operands]
             return calculate(expression.operator, operands)
         return expression
-
-    def split(self, expression, weight):
-        """The expression as a sum of (weight, part), with parts as small as constants allow."""
-        if not isinstance(expression, Operation):
-            return [(weight, expression)]
-        kind, operands = expression.operator, expression.operands
-        if kind in "+-":
-            signs = [1] * (len(operands) - 1) + [1 if kind == "+" else -1]
-            pairs = zip(operands, signs, strict=True)
-            return [part for each, sign in pairs for part in self.split(each, sign * weight)]
-        varying = [each for each in operands if functions_in(each) & self.changing]
-        if len(varying) == 1 and (kind == "*" or varying[0] is operands[0]):
-            ones = tuple(1 if each is varying[0] else each for each in operands)
-            if (factor := self.number(Operation(kind, ones), self.first_values, {})) is not None:
-                return self.split(varying[0], factor * weight)
-        return [(weight, expression)]
-
-    def rating(self, values):
-        """The metric, as one to minimise. Along a plan, its rises add up to the whole rise."""
-        return sum(weight * (self.number(part, values, {}) or 0) for weight, part in self.summands)
-
-    def relevant_functions(self):
-        domain = self.problem.domain
-        conditions = [self.problem.goal, *(axiom.condition for axiom in domain.axioms)]
-        for action in domain.actions:
-            conditions += [action.precondition, *(effect.condition for effect in action.effects)]
-        relevant, rated = functions_in(*conditions), functions_in(self.metric)
-        relevant |= functions_in(*(p for _, p in self.summands if isinstance(p, Operation)))
-        for kind, target, amount, _ in self.updates:
-            relevant |= functions_in(*([amount] if kind == "scale-down" else divisors(amount)))
-            if target.name in rated:
-                relevant |= functions_in(amount) | (set() if kind in ADDITIVE else {target.name})
-        for _ in self.changing:
-            relevant |= functions_in(*(u.amount for u in self.updates if u.target.name in relevant))
-        return relevant
 
     def bindings(self, parameters, outer):
         members = self.problem.members
@@ -185,6 +120,81 @@ class Oracle:
                     break
                 state = state | derived
         return state
+
+
+class Oracle(Semantics):
+    """Enumerates the reachable states.
+
+    A tally, a function whose value makes no difference to what applies or what it costs, keeps
+    its first value.
+    """
+
+    def __init__(self, problem, max_states=math.inf):
+        super().__init__(problem)
+        self.updates = [u for a in problem.domain.actions for e in a.effects for u in e.updates]
+        self.changing = {update.target.name for update in self.updates} | {TOTAL_TIME}
+        metric = problem.metric
+        self.metric = metric.expression if metric else FunctionTerm(TOTAL_TIME, (), None)
+        self.summands = list(self.split(self.metric, -1 if metric and metric.maximises else 1))
+        self.tallies = self.changing - self.relevant_functions()
+        self.arcs = {}  # state -> {action: (cost, successor)}
+        self.goals = set()  # a plan must also leave the metric defined
+        pending = [self.initial]
+        while pending:
+            state = pending.pop()
+            if state not in self.arcs:
+                if len(self.arcs) >= max_states:
+                    raise TooManyStates
+                full, values = self.with_derived(state), self.values(state)
+                self.arcs[state] = dict(self.successors(state, full, values))
+                pending += [successor for _, successor in self.arcs[state].values()]
+                is_rated = self.number(self.metric, values, {}) is not None
+                if is_rated and self.holds(problem.goal, full, values, {}):
+                    self.goals.add(state)
+        self.has_negative_costs = any(
+            c < 0 for arcs in self.arcs.values() for c, _ in arcs.values()
+        )
+        # A metric that starts undefined counts from 0, and not from its parts that are defined.
+        starts_undefined = self.number(self.metric, self.first_values, {}) is None
+        self.base_cost = self.rating(self.first_values) if starts_undefined else 0
+        self.distance = self.distances(lambda cost: cost)
+        self.cost = self.base_cost + self.distance[self.initial]
+        self.length = self.distances(lambda cost: 1)[self.initial]
+
+    def split(self, expression, weight):
+        """The expression as a sum of (weight, part), with parts as small as constants allow."""
+        if not isinstance(expression, Operation):
+            return [(weight, expression)]
+        kind, operands = expression.operator, expression.operands
+        if kind in "+-":
+            signs = [1] * (len(operands) - 1) + [1 if kind == "+" else -1]
+            pairs = zip(operands, signs, strict=True)
+            return [part for each, sign in pairs for part in self.split(each, sign * weight)]
+        varying = [each for each in operands if functions_in(each) & self.changing]
+        if len(varying) == 1 and (kind == "*" or varying[0] is operands[0]):
+            ones = tuple(1 if each is varying[0] else each for each in operands)
+            if (factor := self.number(Operation(kind, ones), self.first_values, {})) is not None:
+                return self.split(varying[0], factor * weight)
+        return [(weight, expression)]
+
+    def rating(self, values):
+        """The metric, as one to minimise. Along a plan, its rises add up to the whole rise."""
+        return sum(weight * (self.number(part, values, {}) or 0) for weight, part in self.summands)
+
+    def relevant_functions(self):
+        domain = self.problem.domain
+        conditions = [self.problem.goal, *(axiom.condition for axiom in domain.axioms)]
+        for action in domain.actions:
+            conditions += [action.precondition, *(effect.condition for effect in action.effects)]
+        relevant, rated = functions_in(*conditions), functions_in(self.metric)
+        relevant |= functions_in(*(p for _, p in self.summands if isinstance(p, Operation)))
+        for kind, target, amount, _ in self.updates:
+            relevant |= functions_in(*([amount] if kind == "scale-down" else divisors(amount)))
+            if target.name in rated:
+                relevant |= functions_in(amount) | (set() if kind in ADDITIVE else {target.name})
+        for _ in self.changing:
+            relevant |= functions_in(*(u.amount for u in self.updates if u.target.name in relevant))
+        return relevant
 
     def successors(self, state, full, values):
         for action in self.problem.domain.actions:

@@ -1,15 +1,12 @@
 import math
-import os
 import random
-import re
-import shutil
-import subprocess
 from fractions import Fraction
 
 import pytest
 from hypothesis import settings
 from oracle import Oracle
 from random_tasks import numeric_problem, numeric_text, parse
+from val_support import ask_val
 
 from goalward.frontend.diagnostics import UnsupportedError
 from goalward.frontend.source import Source
@@ -186,37 +183,17 @@ def test_random_walks_agree_with_the_oracle():
     assert valid > len(SEEDS) / 3
 
 
-def for_val(text):
-    """VAL's tolerance makes (< 2 2) true, and it skips a metric that has a (- x)."""
-    text = text.replace("(- (total-cost))", "(- 0 (total-cost))")
-    opposites, closers, pieces = {"(< ": "(not (>= ", "(> ": "(not (<= "}, [], []
-    for piece in re.split(r"(\([<>] |[()])", text):
-        if piece.startswith("("):
-            closers.append("))" if piece in opposites else ")")
-        pieces.append(closers.pop() if piece == ")" else opposites.get(piece, piece))
-    return "".join(pieces)
-
-
 def test_val_accepts_the_same_plans_with_the_same_metric(tmp_path):
-    val = os.environ.get("VAL") or shutil.which("Validate")
-    if not val:
-        pytest.skip("VAL's Validate is neither on PATH nor in $VAL")
     compared = 0
     for seed in SEEDS:
         oracle = Oracle(numeric_problem(seed))
         plans = [lines for lines, state in walks(oracle, random.Random(seed)) if state is not None]
         for lines in plans[1:][-2:]:
-            for name, text in zip("dps", [*numeric_text(seed), "\n".join(lines)], strict=True):
-                (tmp_path / name).write_text(f"{for_val(text)}\n", encoding="utf-8")
-            run = subprocess.run(
-                [val, *"dps"], cwd=tmp_path, capture_output=True, text=True, check=False
-            )
-            if not re.search("Plan valid|Goal not satisfied|Plan failed", run.stdout):
-                continue  # it cannot read the files, or has met an undefined value
+            if (val := ask_val(tmp_path, *numeric_text(seed), lines)) is None:
+                continue
             compared += 1
             verdict = validate_steps(oracle.problem, as_steps(lines))
-            assert verdict.valid == ("Plan valid" in run.stdout), (seed, lines, run.stdout)
+            assert verdict.valid == val.valid, (seed, lines)
             if verdict.metric is not None:
-                value = float(re.search(r"Final value: (\S+)", run.stdout)[1])
-                assert value == pytest.approx(float(verdict.metric), rel=1e-5), (seed, lines)
+                assert val.value == pytest.approx(float(verdict.metric), rel=1e-5), (seed, lines)
     assert compared > len(SEEDS) / 3
