@@ -161,7 +161,9 @@ def _unwritable(path: str | None, error: OSError) -> Diagnostic:
 
 def _fields(result: Result) -> dict[str, object]:
     fields = result._asdict()
-    del fields["trace"], fields["towers"], fields["steps"]
+    del fields["trace"], fields["towers"], fields["steps"], fields["plans"]
+    if not result.restriction:
+        del fields["restriction"]
     if result.trace:
         fields |= {"trace": result.trace.steps, "trace_is_cut": result.trace.is_cut}
     if result.towers:

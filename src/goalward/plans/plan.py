@@ -23,6 +23,7 @@ class Plan(NamedTuple):
 class Outcome(NamedTuple):
     plan: Plan | None
     unsolvable: bool = False  # proved; with no plan and no proof, the search gave up
+    remark: str | None = None  # why no plan is cheap enough, or why there are not more plans
 
 
 def plan_of(transitions: Transitions, actions: list[int], is_cheapest: bool) -> Plan:

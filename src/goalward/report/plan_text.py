@@ -9,6 +9,7 @@ def plan_text(result: Result, unit_cost: bool) -> str:
     seconds = result.seconds
     statistics = {
         "status": result.status,
+        "restriction": result.restriction and printable(result.restriction),
         "facts": result.facts,
         "actions": result.actions,
         "initial h": None if result.initial_h is None else show_value(result.initial_h),

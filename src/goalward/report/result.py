@@ -23,6 +23,15 @@ class Seconds(NamedTuple):
     total: float
 
 
+class Alternative(NamedTuple):
+    """One of the plans of `top` or `diverse`. The fields mean what they do in a Result."""
+
+    plan: list[str]
+    cost: Number
+    metric: Number | None
+    steps: list[Call]
+
+
 class Result(NamedTuple):
     """The fields of `plan --json`, and `steps`. Costs are exact: an int, or else a Fraction."""
 
@@ -47,6 +56,8 @@ class Result(NamedTuple):
     trace: "Trace | None" = None
     towers: list[str] | None = None  # a picture of s0, and of the state after each step
     steps: list[Call] | None = None  # the plan again, each step as its name and its arguments
+    plans: list[Alternative] | None = None  # with `top` or `diverse`; `plan` is the first's
+    restriction: str | None = None  # what the verdict holds under, as "without (move r1 * dock)"
 
     @property
     def solved(self) -> bool:

@@ -50,17 +50,18 @@ def _step(number: str, step: Call) -> str:
 
 def _verdict(result: Result) -> str:
     bound = result.lower_bound
+    under = f" {printable(result.restriction)}" if result.restriction else ""
     if result.plan is None or result.cost is None:
         title, colour = NO_PLAN[result.status]
         detail = f": no plan costs less than {show_number(bound)}" if bound else ""
-        return style(title, fg=colour, bold=True) + detail
+        return style(title, fg=colour, bold=True) + under + detail
     proof = "proved optimal" if result.optimal else "not proved optimal"
     if bound and not result.optimal:
         proof += f" (no plan costs less than {show_number(bound)})"
     length, cost = counted(len(result.plan), "step"), show_number(result.cost)
     if result.distinct_metric is not None:
         cost += f", metric {show_number(result.distinct_metric)}"
-    return f"{style('Solved', fg='green', bold=True)}: {length}, cost {cost}, {proof}"
+    return f"{style('Solved', fg='green', bold=True)}{under}: {length}, cost {cost}, {proof}"
 
 
 def _statistics(result: Result) -> Iterator[tuple[str, str]]:
