@@ -86,7 +86,9 @@ def spraying(size: int, random: Random) -> str:
     init = [f"(pad {pad})" for pad in pads]
     for one, other in neighbours(plots, side):
         length = random.randint(15, 30) / 10
-        init += [f"(lane {a} {b}) (= (length {a} {b}) {length})" for a, b in [(one, other), (other, one)]]
+        init += [
+            f"(lane {a} {b}) (= (length {a} {b}) {length})" for a, b in [(one, other), (other, one)]
+        ]
     for drone in drones:
         init.append(f"(landed {drone}) (over {drone} {random.choice(pads)}) (= (tank {drone}) 0)")
         init.append(f"(= (full-charge {drone}) {random.randint(260, 320) / 10})")

@@ -1,0 +1,1 @@
+"""Planning without grounding, for large tasks. It finds plans, and proves nothing."""

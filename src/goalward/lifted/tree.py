@@ -1,0 +1,91 @@
+"""A search tree whose nodes hold only what their step changed. One state walks between them.
+
+Nodes are told apart by a hash of 64 bits. A collision could hide a state, which costs nothing
+here, as these searches prove nothing.
+"""
+
+import cython
+from cython.cimports.goalward.lifted.matcher import Matcher, emptied
+from cython.cimports.goalward.lifted.state import mix
+from cython.cimports.goalward.lifted.tree import NO_NODE
+from cython.cimports.goalward.support.buffers import Ints, Lists, Row
+from cython.cimports.goalward.support.key_table import KeyTable
+from cython.cimports.goalward.support.native import i32, i64
+
+
+class Tree:
+    def __init__(self, matcher: Matcher) -> None:
+        self.matcher, self.state = matcher, matcher.state
+        self.codes = KeyTable(1, 0, matcher.budget)
+        self.parents, self.way_down = Ints(), Ints()
+        self.steps, self.changes = Lists(), Lists()
+        self.restart()
+
+    def restart(self) -> cython.int:
+        """Forget all nodes. The state as it is becomes the root, node 0."""
+        self.codes = emptied(self.codes)
+        self.parents.clear()
+        self.steps.clear()
+        self.changes.clear()
+        self.here = self.codes.insert(cython.address(self.state.code))
+        self.parents.push(NO_NODE)
+        self.steps.end_row()
+        return self.changes.end_row()
+
+    def look(self, step: Row) -> i32:
+        """The node that the step leads to from here, or NO_NODE. The matcher has its changes."""
+        self.matcher.find_changes(step)
+        self.code = self.state.code
+        for atom in self.matcher.changes.data[: self.matcher.changes.size]:
+            self.code ^= mix(0, atom)
+        self.matcher.budget.spend(40)
+        return self.codes.find(cython.address(self.code))
+
+    def add(self, step: Row) -> i32:
+        """Make the node for the step that was last looked at."""
+        self.parents.push(self.here)
+        self.steps.items.push_all(step)
+        self.steps.end_row()
+        self.changes.append(self.matcher.changes)
+        self.matcher.budget.spend(60)
+        return self.codes.insert(cython.address(self.code))
+
+    def child(self, step: Row) -> i32:
+        node = self.look(step)
+        return self.add(step) if node == NO_NODE else node
+
+    def children(self, most: i64) -> list[int]:
+        """The nodes that applicable steps lead to, with at most so many for each schema."""
+        self.matcher.find_applicable(most)
+        steps = self.matcher.steps
+        return [self.child(steps.of(number)) for number in range(steps.size)]
+
+    def move_to(self, node: i32) -> cython.int:
+        """Up to the common ancestor and down again. A parent's number is below its children's."""
+        while node != self.here:
+            if node > self.here:
+                self.way_down.push(node)
+                node = self.parents.data[node]
+            else:
+                self.cross(self.here)
+                self.here = self.parents.data[self.here]
+        while self.way_down.size:
+            self.here = self.way_down.pop()
+            self.cross(self.here)
+        return 0
+
+    def cross(self, node: i32) -> cython.int:
+        """Go from the node's parent to it, or back."""
+        changes = self.changes.of(node)
+        for atom in changes.data[: changes.size]:
+            self.state.flip(atom)
+        return 0
+
+    def path(self) -> list[list[int]]:
+        """The steps from the root to here."""
+        steps = []
+        node = self.here
+        while node:
+            steps.append(self.steps[node])
+            node = self.parents.data[node]
+        return steps[::-1]
