@@ -104,7 +104,7 @@ class Execution:
         effects += timed_effects(problem)
         self.fluents = Fluents(self.simulation.database, effects)
         self._slack = self.simulation.database.slack
-        self._slack.functions, self._slack.amount = _timed_functions(effects), SLACK
+        self._slack.functions, self._slack.amount = timed_functions(effects), SLACK
         lasting = {action.name for action in domain.durative_actions}
         # Planners print a duration after an instant action too.
         self.steps = [
@@ -335,7 +335,7 @@ class Execution:
         self._slack.amount = SLACK
 
 
-def _timed_functions(effects: list[Effect]) -> set[str]:
+def timed_functions(effects: list[Effect]) -> set[str]:
     """The functions whose values depend on ?duration, directly or not."""
     updates = [update for effect in effects for update in effect.updates]
     found = {DURATION}

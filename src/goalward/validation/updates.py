@@ -12,7 +12,7 @@ from goalward.validation.relations import picker
 
 NewValues = dict[tuple[str, Arguments], tuple[Number, Update]]  # each with an update that made it
 
-_CHANGES: dict[str, Callable[[Number, Number], Number]] = {
+CHANGES: dict[str, Callable[[Number, Number], Number]] = {
     "increase": operator.add,
     "decrease": operator.sub,
     "scale-up": operator.mul,
@@ -46,7 +46,7 @@ class Updater:
         self.table = tables[self.name]
         self.pick = picker(frame.slots(update.target, scope))
         self.amount = evaluator(frame.expression(update.amount, scope), tables, frame.values)
-        self.change = _CHANGES.get(update.kind)
+        self.change = CHANGES.get(update.kind)
 
     def fire(self, new: NewValues) -> None:
         """Adds to `new`. The state stays as it is, for the other effects to read."""
