@@ -23,7 +23,7 @@ _STEP = re.compile(
       | (?P<name>[^\s()]++) \( (?P<args>[^()]*+) \)              # move(a, b)
       | (?P<bare>[^()\[\n]++) (?:\({_NUMBER}\))? (?=[ \t]*+(?:\[|$))  # move a b (1)
     )
-    (?: [ \t]*+ \[ (?P<note>[^\[\]\n]*+) \] \)? )?               # LPG ends a line with "])"
+    (?: [ \t]*+ \[ (?P<note>[^\[\]\n]*+) \] )?                   # a duration
     {_SPACE}
     """,
     re.VERBOSE | re.MULTILINE,
