@@ -5,6 +5,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Any, Literal
 
+from goalward.api.large import is_default, solve_by_size
 from goalward.api.options import (
     check_against_task,
     check_limit,
@@ -19,7 +20,7 @@ from goalward.frontend.model import Number, Problem, exact
 from goalward.frontend.reader import read_task
 from goalward.frontend.source import Source
 from goalward.grounding.grounder import ground, reachable_atoms
-from goalward.grounding.limits import about
+from goalward.grounding.limits import MOST_INSTANCES, about
 from goalward.planners.solver import find_plan
 from goalward.plans.plan import Outcome, Plan
 from goalward.report.result import Result, Seconds, Status
@@ -90,17 +91,20 @@ class Run:
         grounded: Callable[[], Task] | None = None,
     ) -> None:
         """Ground and search. `prepare` may change the options; `grounded` may know the task."""
+        if is_default(options) and not (prepare or grounded):
+            solve_by_size(self, problem, options, on_plan)
+            return
         task = grounded() if grounded else self.ground(problem)
         self.search(problem, task, prepare(problem, task, options) if prepare else options, on_plan)
 
-    def ground(self, problem: Problem) -> Task:
+    def ground(self, problem: Problem, most_instances: int = MOST_INSTANCES) -> Task:
         if problem.is_temporal:
             timed = (*problem.domain.durative_actions, *problem.timed)[0]
             message = "a task with time has no ground states: it can be solved, but not inspected"
             raise UnsupportedError(Diagnostic("error", message, *timed.position))
         self.enter("ground")
         with in_charge(self.budget):
-            self.task = ground(problem, self.budget)
+            self.task = ground(problem, self.budget, most_instances)
         return self.task
 
     def rules_out(self, problem: Problem, task: Task, thoroughly: bool = False) -> bool:
@@ -125,13 +129,20 @@ class Run:
         options: SearchOptions,
         on_plan: Callable[[], None] = lambda: None,
         budget: Budget | None = None,
+        to_beat: Plan | None = None,
     ) -> None:
         """`on_plan` is called whenever an anytime search has improved on `best`.
 
         `budget` is a branch of the run's own, for a search that may do only so much work.
+        A plan that is no better than `to_beat` is passed over.
         """
 
+        def is_wanted(plan: Plan) -> bool:
+            return to_beat is None or plan.optimal or plan.cost < to_beat.cost
+
         def improve(plan: Plan) -> None:
+            if not is_wanted(plan):
+                return
             self._adopt(problem, plan)
             if options.anytime:
                 on_plan()
@@ -149,7 +160,7 @@ class Run:
         try:
             with in_charge(self.budget):
                 outcome = self._find(problem, task, options, budget or self.budget, improve)
-            if outcome.plan:
+            if outcome.plan and is_wanted(outcome.plan):
                 self._adopt(problem, outcome.plan)
         except Withheld as withheld:
             self.diagnostics.append(withheld.diagnostic)
@@ -251,6 +262,10 @@ class Run:
         earlier.evaluated, earlier.reopened = spent.evaluated, spent.reopened
         self.counts = counts
         return counts.branch()
+
+    def keep(self, found: Vetted) -> None:
+        """Take a plan that was found and validated elsewhere as the best."""
+        self._found = found
 
     def _adopt(self, problem: Problem, plan: Plan) -> None:
         found = self._found

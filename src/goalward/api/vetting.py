@@ -27,6 +27,11 @@ def vetted(problem: Problem, plan: Plan, poll: Callable[[], object]) -> Vetted:
     """A plan of a problem with numbers is replayed in exact arithmetic. Raises Withheld."""
     if is_classical(problem):
         return Vetted(plan, _classical_metric(problem, plan))
+    return validated(problem, plan, poll)
+
+
+def validated(problem: Problem, plan: Plan, poll: Callable[[], object]) -> Vetted:
+    """The plan, with the cost that the validator gives it. Raises Withheld."""
     from goalward.validation.validator import validate_steps
 
     try:
