@@ -18,6 +18,7 @@ from goalward.api.vetting import Vetted, Withheld, vetted
 from goalward.frontend.diagnostics import Diagnostic, InputError, UnsupportedError
 from goalward.frontend.model import Number, Problem, exact
 from goalward.frontend.reader import read_task
+from goalward.frontend.schedule import makespan
 from goalward.frontend.source import Source
 from goalward.grounding.grounder import ground, reachable_atoms
 from goalward.grounding.limits import MOST_INSTANCES, about
@@ -91,6 +92,12 @@ class Run:
         grounded: Callable[[], Task] | None = None,
     ) -> None:
         """Ground and search. `prepare` may change the options; `grounded` may know the task."""
+        if problem.is_temporal:
+            from goalward.api.timed import check_temporal, solve_in_time
+
+            check_temporal(options, shows_states=prepare is not None)
+            solve_in_time(self, problem, options, on_plan)
+            return
         if is_default(options) and not (prepare or grounded):
             solve_by_size(self, problem, options, on_plan)
             return
@@ -99,7 +106,7 @@ class Run:
 
     def ground(self, problem: Problem, most_instances: int = MOST_INSTANCES) -> Task:
         if problem.is_temporal:
-            timed = (*problem.domain.durative_actions, *problem.timed)[0]
+            timed = (problem.domain.durative_actions or problem.timed)[0]
             message = "a task with time has no ground states: it can be solved, but not inspected"
             raise UnsupportedError(Diagnostic("error", message, *timed.position))
         self.enter("ground")
@@ -200,7 +207,10 @@ class Run:
         else:
             self.diagnostics.append(Diagnostic("error", f"{cause} while {DOING[self.phase]}"))
             nearest = self.counts.total().nearest
-            if self.task and nearest and (unmet := nearest.unmet_goals()):
+            is_timed = (
+                self.problem and self.problem.is_temporal
+            )  # its tasks have goals of their own
+            if self.task and not is_timed and nearest and (unmet := nearest.unmet_goals()):
                 from goalward.explain.why.nearness import how_near
 
                 self.diagnostics.append(Diagnostic("note", how_near(unmet, len(self.task.goal))))
@@ -213,9 +223,10 @@ class Run:
         if task and self.status != "unsolvable" and counts.lower_bound != UNKNOWN:
             lower_bound = exact(counts.lower_bound * task.cost_unit)
         below_cost = counts.expanded_below_cost
+        schedule = self._found.schedule if self._found else None
         return Result(
             status="solved" if plan else self.status,
-            plan=plan.lines if plan else None,
+            plan=list(map(str, schedule or plan.steps)) if plan else None,
             cost=exact(plan.cost) if plan else None,
             metric=self._found.metric if self._found else None,
             optimal=bool(plan and plan.optimal),
@@ -234,6 +245,8 @@ class Run:
             peak_memory_mb=round(peak_bytes() / MIB, 1),
             diagnostics=list(self.diagnostics),
             steps=list(plan.steps) if plan else None,
+            schedule=schedule,
+            makespan=None if schedule is None else makespan(schedule),
         )
 
     def in_units(self, h: int) -> Number | None:

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from goalward.frontend.diagnostics import Diagnostic, UnsupportedError
 from goalward.frontend.model import FunctionTerm, Number, Problem, exact
 from goalward.grounding.classical import counts_steps, is_classical
 from goalward.plans.plan import Plan
 
+if TYPE_CHECKING:
+    from goalward.frontend.schedule import TimedStep
+
 
 class Vetted(NamedTuple):
     plan: Plan
     metric: Number | None  # its value after the plan; None if the problem has none
+    schedule: "list[TimedStep] | None" = None  # of a temporal plan
 
 
 class Withheld(Exception):

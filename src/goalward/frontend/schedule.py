@@ -11,7 +11,7 @@ class TimedStep(NamedTuple):
     start: Number
     name: str
     arguments: Arguments
-    duration: Number | None  # None for an instant action
+    duration: Number | None  # 0 or None for an instant action
 
     @property
     def end(self) -> Number:
@@ -22,8 +22,8 @@ class TimedStep(NamedTuple):
         return show_call(self.name, self.arguments)
 
     def __str__(self) -> str:
-        line = f"{show_time(self.start)}: {self.action}"
-        return line if self.duration is None else f"{line} [{show_time(self.duration)}]"
+        """An instant step has brackets too, or PlanSys2 and ROSPlan would pass over it."""
+        return f"{show_time(self.start)}: {self.action} [{show_time(self.duration or 0)}]"
 
 
 def makespan(steps: Iterable[TimedStep]) -> Number:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from goalward.frontend.printing import show_number
+from goalward.frontend.schedule import TimedStep
 
 
 def json_pieces(value: object) -> Iterator[str]:
@@ -13,7 +14,9 @@ def json_pieces(value: object) -> Iterator[str]:
 
     Fractions are written digit for digit, since a float would round a long cost.
     """
-    if hasattr(value, "_asdict"):
+    if isinstance(value, TimedStep):
+        value = {"start": value.start, "action": value.action, "duration": value.duration or 0}
+    elif hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):
         yield "{"

@@ -1,6 +1,7 @@
 """A result as a plan file that VAL accepts: comments, the steps, and last the cost."""
 
 from goalward.frontend.printing import printable, show_number, show_value
+from goalward.frontend.schedule import show_time
 from goalward.report.result import Result
 
 
@@ -32,9 +33,16 @@ def plan_text(result: Result, unit_cost: bool) -> str:
         lines += [
             f"; optimal: {'proved' if result.optimal else 'not proved'}",
             f"; plan length: {len(result.plan)}",
+            *([] if result.makespan is None else [f"; makespan: {show_time(result.makespan)}"]),
             f"; plan cost: {cost}",
             *([] if metric is None else [f"; plan metric: {show_number(metric)}"]),
+            *([] if result.schedule is None else _as_popf_begins(seconds.total)),
             *result.plan,
             f"; cost = {cost} ({'unit' if unit_cost else 'general'} cost)",
         ]
     return "\n".join(lines) + "\n"
+
+
+def _as_popf_begins(seconds: float) -> list[str]:
+    """The adapters of PlanSys2 and ROSPlan look for these lines."""
+    return [";;;; Solution Found", f"; Time {seconds:.3f}"]

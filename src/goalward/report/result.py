@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Number
+from goalward.frontend.schedule import TimedStep
 from goalward.task.names import Call
 
 if TYPE_CHECKING:
@@ -58,6 +59,9 @@ class Result(NamedTuple):
     steps: list[Call] | None = None  # the plan again, each step as its name and its arguments
     plans: list[Alternative] | None = None  # with `top` or `diverse`; `plan` is the first's
     restriction: str | None = None  # what the verdict holds under, as "without (move r1 * dock)"
+    # These two only for a temporal plan.
+    makespan: Number | None = None
+    schedule: list[TimedStep] | None = None  # the plan again, with times as numbers
 
     @property
     def solved(self) -> bool:

@@ -24,6 +24,10 @@ PICTURE_MARGIN = "   "
 def print_result(result: Result) -> None:
     if result.towers and result.steps is not None:
         echo(_steps_with_towers(result.steps, result.towers))
+    elif result.schedule:
+        from goalward.report.gantt import gantt_lines
+
+        echo([*gantt_lines(result.schedule, terminal_width(sys.stdout) or 80), ""])
     elif result.steps:
         digits = len(str(len(result.steps))) + 1
         echo([*(_step(f"{n:>{digits}}", step) for n, step in enumerate(result.steps, start=1)), ""])
@@ -58,10 +62,15 @@ def _verdict(result: Result) -> str:
     proof = "proved optimal" if result.optimal else "not proved optimal"
     if bound and not result.optimal:
         proof += f" (no plan costs less than {show_number(bound)})"
-    length, cost = counted(len(result.plan), "step"), show_number(result.cost)
-    if result.distinct_metric is not None:
-        cost += f", metric {show_number(result.distinct_metric)}"
-    return f"{style('Solved', fg='green', bold=True)}{under}: {length}, cost {cost}, {proof}"
+    length = counted(len(result.plan), "step")
+    figures = [length]
+    if result.makespan is not None:
+        figures.append(f"makespan {show_number(result.makespan)}")
+    if result.makespan is None or result.metric not in (None, result.makespan):
+        figures.append(f"cost {show_number(result.cost)}")
+        if result.distinct_metric is not None:
+            figures.append(f"metric {show_number(result.distinct_metric)}")
+    return f"{style('Solved', fg='green', bold=True)}{under}: {', '.join(figures)}, {proof}"
 
 
 def _statistics(result: Result) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,24 @@
+from goalward.heuristics.relaxation.best_supporters cimport BestSupporters
+from goalward.heuristics.relaxation.propagation cimport Countdown
+from goalward.support.native cimport i32, i64
+from goalward.temporal.timeline cimport Timeline
+from goalward.temporal.workload cimport Workload
+
+cdef enum:
+    PERCENT = 100
+
+cdef class Arrivals(BestSupporters):
+    cdef Timeline timeline
+    cdef Workload workload
+    cdef Countdown countdown
+    cdef i32* action_of  # by operator
+    cdef i64* duration  # by action
+    cdef i64 thrift  # how much work counts beside time, in percent
+
+    # By fact, in the state explored last. A fact's cost is its time, plus a share of its work.
+    cdef i64* time  # when it can hold
+    cdef i64* work  # the durations that this takes, summed as in h_add
+    cdef i64* free_from  # of a fact of the state: when the steps so far no longer need it
+
+    cdef int fire(self, i32 operator) except -1
+    cdef i64 earliest_start(self, i32 operator) noexcept

@@ -1,0 +1,91 @@
+"""The relaxed task explored in time, from when the steps so far are done with each fact.
+
+So a fact's supporter is the one that can end first: an idle robot far away may beat a busy one
+nearby. The timeline must be at the state that is explored.
+"""
+
+import cython
+from cython.cimports.goalward.heuristics.relaxation.best_supporters import BestSupporters, Supporter
+from cython.cimports.goalward.heuristics.relaxation.propagation import Countdown
+from cython.cimports.goalward.heuristics.relaxation.relaxed_task import UnmergedTask
+from cython.cimports.goalward.states.successors import Transitions
+from cython.cimports.goalward.support.native import INFINITE, capped_sum, i32, i64, u64p
+from cython.cimports.goalward.temporal.arrivals import PERCENT
+from cython.cimports.goalward.temporal.timeline import Timeline
+from cython.cimports.goalward.temporal.workload import Workload
+
+from goalward.heuristics.pricing import Pricing
+from goalward.heuristics.promises import Promises
+from goalward.heuristics.relaxation.relaxed_task import unmerged_task
+from goalward.task.features import Features
+
+
+class Arrivals(BestSupporters):
+    promises = Promises(Features.NUMERIC, safe=False)  # its deadlines are estimates
+
+    def __init__(self, timeline: Timeline, workload: Workload) -> None:
+        transitions: Transitions = timeline.events.transitions
+        relaxed: UnmergedTask = unmerged_task(transitions, Pricing.STEPS)
+        BestSupporters.__init__(self, transitions, Pricing.STEPS, relaxed)
+        self.timeline, self.workload = timeline, workload
+        self.countdown, self.action_of = Countdown(relaxed), relaxed.action.data
+        self.duration = self.pool.longs(self.task.n_actions + 1, 0)
+        self.time = self.pool.longs(relaxed.n_facts, 0)
+        self.work = self.pool.longs(relaxed.n_facts, 0)
+        self.free_from = self.pool.longs(relaxed.n_facts, 0)
+
+    def explore(self, state: u64p) -> i64:
+        """0 if all targets are reached."""
+        relaxed, queue = self.relaxed, self.queue
+        given = queue.start(state)
+        self.countdown.reset()
+        for fact in given.data[: given.size]:
+            resource = self.workload.resource.data[fact] if fact < self.task.n_facts else -1
+            self.supporter[fact] = Supporter(-1, -1)
+            self.time[fact], self.work[fact] = self.timeline.settled_from(resource), 0
+            self.free_from[fact] = self.timeline.free_from(resource)
+        targets_left = self.targets.size
+        spent: i64 = (relaxed.n_operators + relaxed.n_facts) // 4
+        while targets_left:
+            fact = queue.pop()
+            if fact < 0:
+                break
+            targets_left -= self.is_target[fact]
+            ready = self.countdown.reach(fact)
+            for operator in ready.data[: ready.size]:
+                self.fire(operator)
+            spent += 30 + relaxed.users.length(fact) + 25 * ready.size
+        self.budget.spend(spent)
+        return INFINITE if targets_left else 0
+
+    def fire(self, operator: i32) -> cython.int:
+        """Offer its effects, at the time when it can end."""
+        relaxed = self.relaxed
+        start, duration = self.earliest_start(operator), self.duration[self.action_of[operator]]
+        work, pre = duration, relaxed.pre.of(operator)
+        for fact in pre.data[: pre.size]:
+            work = capped_sum(work, self.work[fact])
+            if fact < self.task.n_facts and start > self.workload.deadline.data[fact]:
+                return 0
+        end = capped_sum(start, duration)
+        cost = capped_sum(end + 1, work // PERCENT * self.thrift)
+        for place in range(relaxed.add.start(operator), relaxed.add.end(operator)):
+            added = relaxed.add.items.data[place]
+            if self.queue.lower(added, cost):
+                self.supporter[added] = Supporter(operator, place)
+                self.time[added], self.work[added] = end, work
+        return 0
+
+    def earliest_start(self, operator: i32) -> i64:
+        action, pre = self.action_of[operator], self.relaxed.pre.of(operator)
+        start = self.workload.earliest.data[action]
+        for fact in pre.data[: pre.size]:
+            start = max(start, self.time[fact])
+        if action != self.relaxed.free_action:
+            deletes, locks = self.task.delete.of(action), self.workload.locks.of(action)
+            for fact in deletes.data[: deletes.size]:
+                if not self.cost[fact]:
+                    start = max(start, self.free_from[fact])
+            for resource in locks.data[: locks.size]:
+                start = max(start, self.timeline.free_from(resource))
+        return start

@@ -1,0 +1,172 @@
+"""A heuristic that hands out work as a dispatcher does: next comes what can be done soonest.
+
+A relaxed plan's *milestones* are its goals, and the facts that are not a mere *means* to others: a
+parcel in a van is one, and the van's place is not. The search is led to one milestone, the *focus*.
+Then the next is chosen, and all earlier states are left behind, unless the search gets stuck.
+"""
+
+import cython
+from cython.cimports.goalward.search.dice import draw
+from cython.cimports.goalward.support.buffers import Ints, Lists, has
+from cython.cimports.goalward.support.native import INFINITE, i32, i32p, i64, i64p, u8p, u64, u64p
+from cython.cimports.goalward.task.task import Task
+from cython.cimports.goalward.temporal.arrivals import PERCENT, Arrivals
+from cython.cimports.goalward.temporal.timeline import Timeline
+from cython.cimports.goalward.temporal.workload import Workload
+
+from goalward.search.engines.agenda import goal_orders
+
+NO_FACT = cython.declare(i32, -1)
+LONGEST_WAY = cython.declare(i64, 2**20)  # in steps. Each new focus lowers the values by this
+FIRST_LEVEL = cython.declare(i64, 2**60)
+PATIENCE = cython.declare(i64, 40)  # states that come no nearer to the focus; found by trial
+
+
+@cython.final
+@cython.cclass
+class Dispatch(Arrivals):
+    """Call `restart` before each search. Its values depend on the states that it has seen."""
+
+    waits_for: Lists  # by fact: the goals that would undo it
+    is_means: u8p  # by fact
+    is_wanted: u8p  # by fact: a subgoal of the relaxed plan; scratch space
+    undoes: u8p  # by subgoal: the way to it moves something that is not wanted elsewhere
+    handicap: i64p  # by fact: ticks by which it seems later
+    times_chosen: i32p  # by fact
+
+    focus: i32
+    level: i64
+    nearest: i64  # the fewest steps to the focus so far
+    patience: i64
+    aimed: Ints
+
+    def __init__(self, timeline: Timeline, workload: Workload) -> None:
+        Arrivals.__init__(self, timeline, workload)
+        pool, n_facts = self.pool, self.relaxed.n_facts
+        self.is_ff, self.aimed = True, Ints([NO_FACT])
+        self.is_means, self.is_wanted = pool.flags(n_facts), pool.flags(n_facts)
+        self.undoes, self.handicap = pool.flags(n_facts), pool.longs(n_facts, 0)
+        self.times_chosen = pool.ints(n_facts, 0)
+        mark_means(self.task, self.is_means)
+        later: Lists = Lists()
+        orders = self.transitions.shared(goal_orders)
+        for fact in range(n_facts):
+            later.append(Ints(orders.get(fact, ())))
+        self.waits_for = later.inverted(n_facts)
+        self.budget.spend(4 * self.task.size + 300 * n_facts)
+
+    def restart(self, thrift: i64, noise: i64, spread: i64, seed: u64) -> None:
+        """Durations seem up to `noise` percent longer, milestones up to `spread` ticks later."""
+        self.thrift, self.focus, self.level = thrift, NO_FACT, FIRST_LEVEL
+        dice = cython.address(seed)
+        for action in range(self.task.n_actions):
+            duration = self.workload.duration.data[action]
+            self.duration[action] = duration + duration // PERCENT * draw(dice, noise + 1)
+        for fact in range(self.task.n_facts):
+            self.handicap[fact] = spread // PERCENT * draw(dice, PERCENT)
+            self.times_chosen[fact] = 0
+        self.budget.spend(5 * (self.task.n_actions + self.task.n_facts))
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def explore(self, state: u64p) -> i64:
+        self.patience -= 1
+        if self.focus != NO_FACT and self.patience > 0 and not self.layout.holds(state, self.focus):
+            return Arrivals.explore(self, state)
+        self.aim(self.relaxed.goal.all())
+        value = Arrivals.explore(self, state)
+        if value != INFINITE:
+            self.choose_focus()
+        if self.focus != NO_FACT:
+            self.aimed.data[0] = self.focus
+            self.aim(self.aimed.all())
+        return value
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def extract(self, state: u64p) -> i64:
+        """The plan is for the focus alone."""
+        self.list_subgoals()
+        self.plan.clear()
+        for fact in self.subgoals.data[: self.subgoals.size]:
+            action = self.action_of[self.supporter[fact].operator]
+            if action != self.relaxed.free_action and not has(self.plan.all(), action):
+                self.plan.push(action)
+        if self.plan.size < self.nearest:
+            self.nearest, self.patience = self.plan.size, PATIENCE
+        return self.level + self.plan.size
+
+    @cython.cfunc
+    def choose_focus(self) -> cython.int:
+        self.list_subgoals()
+        subgoals = self.subgoals.all()
+        for fact in subgoals.data[: subgoals.size]:
+            self.is_wanted[fact] = True
+        best = NO_FACT
+        for fact in subgoals.data[: subgoals.size]:
+            self.undoes[fact] = self.has_side_effects(fact)
+            is_milestone = self.is_target[fact] or (
+                self.task.is_basic(fact) and not self.is_means[fact]
+            )
+            if is_milestone and (best == NO_FACT or self.comes_before(fact, best)):
+                best = fact
+        for fact in subgoals.data[: subgoals.size]:
+            self.is_wanted[fact] = False
+        if best != NO_FACT:
+            self.times_chosen[best] += 1
+            self.focus, self.level = best, self.level - LONGEST_WAY
+            self.nearest, self.patience = INFINITE, PATIENCE
+        return self.budget.spend(30 * subgoals.size)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def has_side_effects(self, fact: i32) -> cython.bint:
+        """As when a full van makes room by dropping a parcel anywhere."""
+        operator = self.supporter[fact].operator
+        pre, adds = self.relaxed.pre.of(operator), self.relaxed.add.of(operator)
+        for needed in pre.data[: pre.size]:
+            if self.cost[needed] and self.undoes[needed]:
+                return True
+        for added in adds.data[: adds.size]:
+            is_milestone = self.task.is_basic(added) and not self.is_means[added]
+            if is_milestone and self.cost[added] and not self.is_wanted[added]:
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def comes_before(self, fact: i32, other: i32) -> cython.bint:
+        rank, other_rank = self.rank(fact), self.rank(other)
+        if rank != other_rank:
+            return rank < other_rank
+        return self.cost[fact] + self.handicap[fact] < self.cost[other] + self.handicap[other]
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def rank(self, fact: i32) -> i32:
+        """How many reasons there are to leave it for later."""
+        reasons = self.times_chosen[fact] + self.undoes[fact] + 2 * self.is_means[fact]
+        earlier = self.waits_for.of(fact)
+        for goal in earlier.data[: earlier.size]:
+            if self.cost[goal]:
+                return reasons + 3
+        return reasons
+
+
+@cython.cfunc
+def mark_means(task: Task, is_means: u8p) -> cython.int:
+    """Each fact that some action needs and leaves as it is, and the rest of its mutex groups."""
+    for action in range(task.n_actions):
+        pre = task.pre.of(action)
+        for fact in pre.data[: pre.size]:
+            is_means[fact] |= not has(task.delete.of(action), fact)
+    marked: Ints = Ints()
+    for group in range(task.groups.size):
+        members = task.groups.of(group)
+        for fact in members.data[: members.size]:
+            if is_means[fact]:
+                marked.push_all(members)
+                break
+    for fact in marked.data[: marked.size]:
+        is_means[fact] = True
+    return 0

@@ -1,0 +1,117 @@
+"""The temporal planner: a portfolio over several compilations of one problem.
+
+Most tasks need no overlap, and the default portfolio solves their compression. The other members
+schedule each path as they go. None can prove that there is no plan.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from goalward.frontend.model import Problem
+from goalward.planners.portfolio import Member, On, Portfolio, Race, Search, Setting
+from goalward.search.engine import Counts
+from goalward.search.options import SearchOptions
+from goalward.support.budget import Budget
+from goalward.task.task import Task
+from goalward.temporal import members
+from goalward.temporal.best import Best, Schedule
+from goalward.temporal.compilation import Compilation, Overlap
+from goalward.temporal.stage import Stage, Workshop, staged
+
+# The constants and shares were found by trial on competition tasks.
+TURN = 10_000_000
+TURN_PER_MENTION = 10
+LEAST_POLISH = 25_000_000  # the work that the default spends on shortening its schedule,
+MOST_POLISH = 250_000_000  # and that one attempt at it may take
+MOST_ATTEMPTS = 60
+
+Maker = Callable[[Workshop, Best, SearchOptions], Search | None]
+NONE, ENVELOPES, ALL = Overlap
+
+# Each row has a name, its search, which actions it splits, its share and its first round.
+# fmt: off
+FIRST_PLAN: tuple[tuple[str, Maker, Overlap, float, int], ...] = (
+    ("sequential",         members.sequential, NONE,      6, 0),
+    ("windows",            members.gated_ff,   NONE,      2, 0),
+    ("windows-dispatch",   members.dispatch,   NONE,      2, 1),
+    ("envelopes",          members.gated_ff,   ENVELOPES, 2, 1),
+    ("envelopes-dispatch", members.dispatch,   ENVELOPES, 1, 3),
+    ("all",                members.gated_ff,   ALL,       1, 20),
+    ("thorough",           members.thorough,   ALL,       1, 30),
+)
+IMPROVEMENT: tuple[tuple[str, Maker, Overlap | None, float, int], ...] = (
+    ("redispatch",           members.redispatch, None,      6, 0),
+    ("less-work",            members.LessWork,   NONE,      2, 0),
+    ("bounded",              members.Bounded,    None,      1, 0),
+    ("envelopes-redispatch", members.redispatch, ENVELOPES, 1, 2),
+)
+# fmt: on
+
+
+def turn(task: Task, round: int) -> int:
+    return TURN + TURN_PER_MENTION * task.size
+
+
+class TemporalPlanner:
+    """Grounds its first stage at once. `on_better` hears of each better schedule."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        options: SearchOptions,
+        budget: Budget,
+        counts: Counts,
+        on_better: Callable[[Schedule], None],
+    ) -> None:
+        self._problem, self._options = problem, options
+        self.best = Best(problem, on_better)
+        self.first_stage = staged(Compilation(problem, NONE, budget.poll), budget)
+        self._stages: dict[Overlap, Stage | None] = {NONE: self.first_stage}
+        self._setting = Setting(self.first_stage.transitions, counts, options)
+
+    def first_plan(self) -> Race:
+        """It ends when `best` has a schedule, or all members have given up."""
+        return self._race(FIRST_PLAN)
+
+    def polish(self) -> None:
+        """Spend a moment on a shorter schedule."""
+        assert self.best.schedule
+        budget = self._setting.transitions.budget
+        workshop = Workshop(self.best.schedule.stage, budget, self._setting.counts.branch())
+        stop = budget.work + LEAST_POLISH
+        search: Any = members.redispatch(workshop, self.best, self._options)
+        for _ in range(MOST_ATTEMPTS):
+            search.attempt(MOST_POLISH)
+            if budget.work >= stop:
+                break
+
+    def improvement(self) -> Race:
+        """It ends only if a search below the best schedule runs out of states."""
+        return self._race(IMPROVEMENT)
+
+    def _race(self, rows: tuple[tuple[str, Maker, Overlap | None, float, int], ...]) -> Race:
+        table = tuple(
+            Member(name, partial(self._start, make, overlap), On.GIVEN, share, start)
+            for name, make, overlap, share, start in rows
+        )
+        return Race(Portfolio(table, turn), self._setting)
+
+    def _start(self, make: Maker, overlap: Overlap | None, setting: Setting) -> Search | None:
+        """With no overlap named, it works on the stage of the best schedule."""
+        budget = setting.transitions.budget
+        if overlap is None:
+            assert self.best.schedule
+            stage: Stage | None = self.best.schedule.stage
+        else:
+            stage = self._stage(overlap, budget)
+        if stage is None or stage.is_hopeless:
+            return None
+        return make(Workshop(stage, budget, setting.counts), self.best, self._options)
+
+    def _stage(self, overlap: Overlap, budget: Budget) -> Stage | None:
+        """None if it would split nothing."""
+        if overlap not in self._stages:
+            compilation = Compilation(self._problem, overlap, budget.poll)
+            self._stages[overlap] = staged(compilation, budget) if compilation.running else None
+        return self._stages[overlap]

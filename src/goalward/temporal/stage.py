@@ -1,0 +1,96 @@
+"""One compilation of a temporal problem, grounded, and what a search needs to work on it."""
+
+from copy import copy
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from goalward.frontend.schedule import TimedStep
+from goalward.grounding.grounder import ground
+from goalward.search.engine import Counts
+from goalward.search.engines.lazy import LazySearch
+from goalward.simplify.reachability import unreachable_goals
+from goalward.simplify.relevance import without_irrelevant
+from goalward.states.successors import Transitions
+from goalward.support.budget import Budget
+from goalward.task.features import Preserves
+from goalward.task.task import Task
+from goalward.temporal.compilation import VIOLATED, Compilation, Role
+from goalward.temporal.events import Events
+from goalward.temporal.gate import Scheduling
+from goalward.temporal.sequences import Sequence, with_goals
+from goalward.temporal.ticks import in_units
+from goalward.temporal.timeline import Timeline
+
+
+class Stage(NamedTuple):
+    compilation: Compilation
+    transitions: Transitions
+    is_hopeless: bool  # its goal is out of reach
+
+    @property
+    def has_deadlines(self) -> bool:
+        """Whether a sequence can fail to have a schedule."""
+        return bool(self.compilation.running or self.compilation.first_timed)
+
+    def steps_of(self, sequence: Sequence) -> list[TimedStep]:
+        """By their start."""
+        steps = []
+        for action, start, end in zip(
+            sequence.actions, sequence.starts, sequence.ends, strict=True
+        ):
+            name, arguments = self.transitions.task.action(action)
+            origin = self.compilation.origins[name]
+            if origin.role <= Role.START:
+                times = in_units(start), in_units(end - start)
+                steps.append((start, TimedStep(times[0], origin.source.name, arguments, times[1])))
+        return [step for _, step in sorted(steps, key=itemgetter(0))]
+
+
+def staged(compilation: Compilation, budget: Budget) -> Stage:
+    task = ground(compilation.problem, budget).preserving(Preserves.NOTHING)
+    if unreachable_goals(task):
+        return Stage(compilation, Transitions(task, budget), is_hopeless=True)
+    task = with_goals(task, _negations(task, compilation.running))
+    return Stage(compilation, Transitions(without_irrelevant(task, budget), budget), False)
+
+
+def _negations(task: Task, predicates: set[str]) -> list[int]:
+    facts = (fact for fact, is_negation in enumerate(task.negation) if is_negation and predicates)
+    return [f for f in facts if (literal := task.literal(f)) and literal.atom.name in predicates]
+
+
+class Workshop:
+    """A stage, with a timeline and a budget for one member of a portfolio."""
+
+    def __init__(self, stage: Stage, budget: Budget, counts: Counts) -> None:
+        self.stage, self.counts = stage, counts
+        self.transitions = stage.transitions.fork(budget)
+        self.timeline = Timeline(Events(stage.compilation, self.transitions))
+
+    @cached_property
+    def aside(self) -> "Workshop":
+        """The same with a timeline of its own, for use while a search has this one's."""
+        twin = copy(self)
+        twin.timeline = Timeline(self.timeline.events)
+        return twin
+
+    @cached_property
+    def workload(self) -> Any:
+        from goalward.temporal.workload import Workload
+
+        return Workload(self.timeline.events)
+
+    @cached_property
+    def _invariants(self) -> int:
+        task = self.transitions.task
+        literals = ((goal, task.literal(goal)) for goal in task.goal if goal >= task.n_basic)
+        return next((goal for goal, each in literals if each and each.atom.name == VIOLATED), -1)
+
+    def gate(self, prefix: list[int], *, is_timed: bool = False, keeps_all: bool = False) -> Any:
+        has_deadlines = is_timed or self.stage.has_deadlines
+        return Scheduling(self.timeline, prefix, self._invariants, has_deadlines, keeps_all)
+
+    def search(self, heuristic: Any, gate: Any, *evaluators: Any) -> Any:
+        """Until it is dropped, the timeline is its own."""
+        return LazySearch(heuristic, self.counts, evaluators, lookahead=True, tree=True, gate=gate)

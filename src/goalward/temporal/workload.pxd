@@ -1,0 +1,14 @@
+cimport cython
+
+from goalward.support.buffers cimport Ints, Lists, Longs
+
+@cython.final
+cdef class Workload:
+    # By action, and one more for the relaxed task's free action.
+    cdef readonly Longs duration  # the least, in ticks; in the initial state, if it varies
+    cdef Longs earliest  # the time of a timed effect, and otherwise 0
+    cdef Lists locks  # resources that it takes at its start and gives back at its end
+
+    # By fact.
+    cdef Ints resource  # -1 for a derived fact
+    cdef Longs deadline  # after which timed effects have taken it for good, or INFINITE

@@ -1,0 +1,116 @@
+"""What a heuristic must know of time, for all actions at once. It may be rough."""
+
+from collections.abc import Callable
+from operator import itemgetter
+from typing import Any
+
+import cython
+from cython.cimports.goalward.support.buffers import Ints, Lists, Longs
+from cython.cimports.goalward.support.native import INFINITE, i32, i64
+from cython.cimports.goalward.task.task import Task
+from cython.cimports.goalward.temporal.events import Events
+
+from goalward.frontend.model import Action, Arguments
+from goalward.frontend.walking import function_terms
+from goalward.temporal.compilation import Origin, Role
+from goalward.temporal.footprints import Footprint, Mode
+from goalward.temporal.ticks import EPSILON, duration_bounds, in_ticks
+
+
+class Workload:
+    def __init__(self, events: Events) -> None:
+        self.duration, self.earliest, self.locks = Longs(), Longs(), Lists()
+        self.resource, self.deadline = Ints(), Longs()
+        _describe_actions(self, events)
+        _describe_facts(self, events)
+
+
+@cython.cfunc
+def _describe_actions(workload: Workload, events: Events) -> cython.int:
+    task: Task = events.transitions.task
+    footprints, values = events.footprints, events.values_in(cython.NULL)
+    name, origin = None, None
+    action: i32
+    for action in range(task.n_actions):
+        events.transitions.budget.spend(1500)
+        call = task.action(action)
+        if call.name != name:
+            name, origin = call.name, events.compilation.origins[call.name]
+            duration, locks = _estimator(origin, values), _locks(origin, footprints.lifted[name])
+            earliest: i64 = in_ticks(origin.time, origin)
+        workload.duration.push(duration(call.arguments))
+        workload.earliest.push(earliest)
+        if locks:
+            for resource in footprints.ground(locks, call.arguments):
+                workload.locks.push(resource)
+        workload.locks.end_row()
+    workload.duration.push(0)
+    workload.earliest.push(0)
+    return workload.locks.end_row()
+
+
+def _estimator(origin: Origin, values: Any) -> Callable[[Arguments], int]:
+    """An action that is split takes its time at its end."""
+    if origin.role not in (Role.WHOLE, Role.END):
+        return lambda arguments: EPSILON
+    used = {arg for term in function_terms(*origin.span.least) for arg in term.args}
+    places = [place for place, (name, _) in enumerate(origin.source.parameters) if name in used]
+    key_of = itemgetter(*places) if places else len
+    known: dict[object, int] = {}
+
+    def estimate(arguments: Arguments) -> int:
+        key = key_of(arguments)
+        if key not in known:
+            try:
+                known[key] = max(duration_bounds(origin, arguments, values)[0], EPSILON)
+            except (KeyError, ZeroDivisionError):  # it has a value only later
+                known[key] = EPSILON
+        return known[key]
+
+    return estimate
+
+
+def _locks(origin: Origin, footprint: Footprint) -> list[Any]:
+    """One step leaves them as they were, so the ground task may not have them at all."""
+    if origin.role is not Role.WHOLE:
+        return []
+    returned = {access[:2] for access in footprint.end if access.mode is not Mode.READ}
+    return [a for a in footprint.start if a.mode is not Mode.READ and a[:2] in returned]
+
+
+@cython.cfunc
+def _describe_facts(workload: Workload, events: Events) -> cython.int:
+    task: Task = events.transitions.task
+    numbers, deadlines = events.footprints.numbers, _deadlines(events.compilation.origins)
+    workload.resource.resize(task.n_facts, -1)
+    workload.deadline.resize(task.n_facts, INFINITE)
+    fact: i32
+    for fact in range(task.n_basic):
+        events.transitions.budget.spend(2000)
+        if literal := task.literal(fact):
+            workload.resource.data[fact] = numbers.setdefault(literal.atom, len(numbers))
+            workload.deadline.data[fact] = deadlines.get(literal, INFINITE)
+    return 0
+
+
+def _deadlines(origins: dict[str, Origin]) -> dict[Any, int]:
+    """By literal: when the last timed effect makes it false, if no step can make it true."""
+    last: dict[Any, int] = {}
+    achievable = set()
+    for origin in origins.values():
+        source = origin.source
+        effects = (
+            source.effects
+            if isinstance(source, Action)
+            else source.start.effects + source.end.effects
+        )
+        for effect in effects:
+            for is_add, atoms in ((True, effect.adds), (False, effect.deletes)):
+                for atom in atoms:
+                    if origin.role is not Role.TIMED:
+                        achievable.add((atom.predicate, is_add))
+                    elif origin.partner is None:
+                        last[(atom.predicate, atom.args), not is_add] = in_ticks(
+                            origin.time, origin
+                        )
+    return {key: time for key, time in last.items() if (key[0][0], key[1]) not in achievable}
