@@ -20,9 +20,14 @@ def deeper_warnings(problem: Problem, source: Source) -> list[Diagnostic]:
     try:
         found.extend(likely_slips(problem, source, run.budget.poll))
         left = "what can never happen was"
+        written = problem.domain
+        if problem.is_temporal:
+            from goalward.explain.why.timeless import relaxed
+
+            problem = relaxed(problem)
         task = run.ground(problem)
         derivable = reachable_atoms(problem, run.budget) if problem.domain.axioms else {}
-        found.extend(idle_parts(problem, task, derivable, run.ground, run.budget.poll))
+        found.extend(idle_parts(written, problem, task, derivable, run.ground, run.budget.poll))
         run.rules_out(problem, task, thoroughly=True)
     except (TimeLimitError, MemoryError, UnsupportedError) as error:
         is_slow = isinstance(error, TimeLimitError)

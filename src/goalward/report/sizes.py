@@ -19,6 +19,7 @@ def domain_sizes(domain: Domain) -> Sizes:
         "derived_predicates": len(domain.strata),
         "functions": len(domain.functions),
         "actions": len(domain.actions),
+        **_if_any("durative_actions", len(domain.durative_actions)),
     }
 
 
@@ -28,7 +29,12 @@ def problem_sizes(problem: Problem) -> Sizes:
         "objects": len(problem.objects),
         "initial_facts": sum(map(len, problem.init.values())),
         "initial_values": sum(map(len, problem.values.values())),
+        **_if_any("timed_effects", len(problem.timed)),
     }
+
+
+def _if_any(key: str, count: int) -> Sizes:
+    return {key: count} if count else {}
 
 
 def describe(kind: str, sizes: Sizes) -> str:

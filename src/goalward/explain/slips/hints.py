@@ -23,6 +23,10 @@ def likely_slips(
     problem: Problem, source: Source, tick: Callable[[], None]
 ) -> Iterator[Diagnostic]:
     """`source` is the problem's. `tick` is called often, and may raise."""
+    if problem.is_temporal:
+        from goalward.explain.slips.net_effects import without_time
+
+        problem = without_time(problem)
     rules = GroupRules(problem, tick)
     yield from islice(_forgotten_deletes(rules), MOST_HINTS)
     yield from islice(_wrong_starts(rules, Kinds(problem, tick), Locator(source, tick)), MOST_HINTS)

@@ -7,9 +7,9 @@ from goalward.explain.why.possibility import OpenLiteral, Possibility, conjuncts
 from goalward.explain.why.unreachable import extremes
 from goalward.frontend.checking.strata import literals
 from goalward.frontend.diagnostics import Diagnostic
-from goalward.frontend.model import TOTAL_COST, Action, Atom, Comparison, Problem
+from goalward.frontend.model import TOTAL_COST, Action, Atom, Comparison, Domain, Problem
 from goalward.frontend.printing import show_condition
-from goalward.frontend.walking import compared_terms, updates_of
+from goalward.frontend.walking import all_actions, compared_terms, updates_of
 from goalward.task.task import Task
 from goalward.validation.relations import Rows
 
@@ -17,20 +17,24 @@ MOST_INSTANCES = 2000  # of an action, to see whether one comparison stops them 
 
 
 def idle_parts(
+    written: Domain,
     problem: Problem,
     task: Task,
     derivable: Rows,
     ground: Callable[[Problem], Task],
     tick: Callable[[], None],
 ) -> Iterator[Diagnostic]:
-    """`derivable` has at least the derived atoms that can ever hold."""
+    """`derivable` has at least the derived atoms that can ever hold.
+
+    Only the parts of the `written` domain are told of. The problem may be its `relaxed` form.
+    """
     true, always = extremes(problem, task, derivable)
     domain = problem.domain
     mentions: dict[str, Atom] = {}
     for atom in _atoms(problem):
         mentions.setdefault(atom.predicate, atom)
     added = {atom.predicate for a in domain.actions for e in a.effects for atom in e.adds}
-    for name in domain.predicates:
+    for name in written.predicates:
         if not true.get(name):
             cause = "it is not in :init, and no action adds it"
             if name in domain.strata:
@@ -40,8 +44,10 @@ def idle_parts(
             place = mentions[name].position if name in mentions else ()
             yield Diagnostic("warning", f"the predicate '{name}' is never true: {cause}", *place)
     possible = Possibility(problem, true, always, tick)
+    untold = {action.position for action in all_actions(written)}
     for action, is_used in zip(domain.actions, _in_use(problem, task, ground), strict=True):
-        if not is_used:
+        if not is_used and action.position in untold:
+            untold.remove(action.position)
             message = f"the action '{action.name}' can never apply{_obstacle(action, possible)}"
             yield Diagnostic("warning", message, *action.position)
 
