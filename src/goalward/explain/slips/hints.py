@@ -6,7 +6,7 @@ Each is an exception to a rule that the rest of the task keeps to. Neither is pr
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from goalward.explain.slips.balance import group_of
+from goalward.explain.slips.balance import Exchange, group_of
 from goalward.explain.slips.kinds import Kinds
 from goalward.explain.slips.locator import Locator
 from goalward.explain.slips.rules import GroupRule, GroupRules
@@ -23,16 +23,28 @@ def likely_slips(
     problem: Problem, source: Source, tick: Callable[[], None]
 ) -> Iterator[Diagnostic]:
     """`source` is the problem's. `tick` is called often, and may raise."""
-    if problem.is_temporal:
-        from goalward.explain.slips.net_effects import without_time
-
-        problem = without_time(problem)
+    problem = _timeless(problem)
     rules = GroupRules(problem, tick)
-    yield from islice(_forgotten_deletes(rules), MOST_HINTS)
+    yield from (hint for _, hint in islice(_forgotten_deletes(rules), MOST_HINTS))
     yield from islice(_wrong_starts(rules, Kinds(problem, tick), Locator(source, tick)), MOST_HINTS)
 
 
-def _forgotten_deletes(rules: GroupRules) -> Iterator[Diagnostic]:
+def forgotten_deletes(
+    problem: Problem, tick: Callable[[], None]
+) -> Iterator[tuple[Exchange, Diagnostic]]:
+    """Those hints alone, each with the add that lacks its delete."""
+    return islice(_forgotten_deletes(GroupRules(_timeless(problem), tick)), MOST_HINTS)
+
+
+def _timeless(problem: Problem) -> Problem:
+    if not problem.is_temporal:
+        return problem
+    from goalward.explain.slips.net_effects import without_time
+
+    return without_time(problem)
+
+
+def _forgotten_deletes(rules: GroupRules) -> Iterator[tuple[Exchange, Diagnostic]]:
     told = set()
     for rule in rules.all:
         if not rule.breach or not rule.holds_at_start or _is_far_fetched(rule, rules):
@@ -47,7 +59,7 @@ def _forgotten_deletes(rules: GroupRules) -> Iterator[Diagnostic]:
                 f"  it adds {added} while {kept} still holds\n"
                 f"  :init and every other action keep to one fact of the form {forms}"
             )
-            yield Diagnostic("warning", message, *new.position)
+            yield rule.breach, Diagnostic("warning", message, *new.position)
 
 
 def _is_far_fetched(rule: GroupRule, rules: GroupRules) -> bool:
