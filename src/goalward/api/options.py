@@ -1,10 +1,14 @@
 """Checks what a caller asks for, before any file is read."""
 
 import math
+from collections.abc import Iterable
+from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from os import PathLike
 from typing import Any
 
+from goalward.frontend.limits import MAX_DIGITS
+from goalward.frontend.model import Problem
 from goalward.frontend.printing import series
 from goalward.heuristics.catalogue import HEURISTICS, heuristic_class
 from goalward.heuristics.promises import Promises
@@ -13,6 +17,7 @@ from goalward.search.options import SearchOptions
 from goalward.search.weights import Flaw
 from goalward.support.budget import Budget
 from goalward.task.features import Features
+from goalward.task.names import Call
 from goalward.task.task import Task
 
 LIGHTEST, HEAVIEST = Fraction(1, 1000), 1_000_000
@@ -53,6 +58,10 @@ def search_options(
     tree: bool = False,
     reopen: bool = True,
     seed: int = 0,
+    top: int | None = None,
+    diverse: int | None = None,
+    forbid: str | Iterable[object] | None = None,
+    max_cost: float | Fraction | str | None = None,
 ) -> SearchOptions:
     """`heuristic` is a name, or has `admissible` and `prepare` and makes one from Transitions."""
     if search is not None and search not in ENGINES:
@@ -61,6 +70,8 @@ def search_options(
         raise OptionError(f"there is no heuristic {heuristic!r}; choose {series(HEURISTICS, 'or')}")
     if not (isinstance(seed, int) and 0 <= seed < SEEDS):
         raise OptionError(f"the seed must be a whole number from 0 to {SEEDS - 1}")
+    _check_plan_counts(top, diverse, anytime)
+    optimal = optimal or bool(top)
     if heuristic is not None and search is None:
         search = "astar" if optimal else "greedy"
     if anytime and (optimal or search):
@@ -69,6 +80,13 @@ def search_options(
         raise OptionError("tree and no-reopen change a textbook engine: name a search as well")
     options = SearchOptions(
         search, heuristic, optimal=optimal, anytime=anytime, tree=tree, reopen=reopen, seed=seed
+    )
+    if diverse and search:
+        raise OptionError("diverse picks its own engines: leave out search and heuristic")
+    if top and (search not in (None, "astar", "ucs") or tree or not reopen):
+        raise OptionError("top searches a graph with astar or ucs, and reopens its states")
+    options = options._replace(
+        top=top or 0, diverse=diverse or 0, forbid=_patterns(forbid), max_cost=_cost(max_cost)
     )
     if weight is not None:
         if search != "wastar":
@@ -81,10 +99,50 @@ def search_options(
     return options
 
 
+def _check_plan_counts(top: int | None, diverse: int | None, anytime: bool) -> None:
+    counts = {"top": top, "diverse": diverse}
+    asked = [name for name, count in counts.items() if count is not None]
+    if len(asked) > 1:
+        raise OptionError("ask for the cheapest plans (top) or for diverse ones, not both")
+    for name in asked:
+        count = counts[name]
+        if isinstance(count, bool) or not isinstance(count, int) or count < 1:
+            raise OptionError(f"{name} is a number of plans, so it must be a whole number above 0")
+        if anytime:
+            raise OptionError(f"anytime improves one plan, and {name} gives several: choose one")
+
+
+def _patterns(forbid: str | Iterable[object] | None) -> tuple[str, ...]:
+    """One pattern or several. A step of a result's `steps` is a pattern too."""
+    if isinstance(forbid, str | Call):
+        forbid = [forbid]
+    return tuple(map(str, forbid or ()))
+
+
+def _cost(cost: float | Fraction | str | None) -> Fraction | None:
+    """A float stands for the decimal that it prints as, so that 0.3 allows a cost of 0.3."""
+    if cost is None or isinstance(cost, int | Fraction):
+        return None if cost is None else Fraction(cost)
+    try:
+        decimal = Decimal(str(cost))
+    except InvalidOperation:
+        decimal = Decimal("nan")
+    if not decimal.is_finite() or abs(decimal.adjusted()) > MAX_DIGITS:
+        raise OptionError(f"the maximum cost must be a finite number, not {cost!r}")
+    return Fraction(decimal)
+
+
 def check_limit(name: str, limit: float | None) -> float:
     if limit is not None and not limit > 0:
         raise OptionError(f"the {name} must be above 0")
     return math.inf if limit is None else limit
+
+
+def check_against_problem(options: SearchOptions, problem: Problem) -> None:
+    if problem.is_temporal and (options.top or options.diverse):
+        raise OptionError(
+            "top and diverse are for tasks without time; to get another schedule, forbid a step"
+        )
 
 
 def check_against_task(options: SearchOptions, task: Task, budget: Budget) -> None:

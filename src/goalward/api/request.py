@@ -25,6 +25,8 @@ def request(
     options = search_options(**choices)
     if not trace and trace_limit is None and graph is None and towers is None:
         return options, None
+    if options.top or options.diverse:
+        raise OptionError("a trace, a graph and towers show one plan: leave out top and diverse")
     from goalward.api.explanations import Explanations  # a plain run draws nothing
 
     picks_engine = (trace or graph is not None) and choices.get("search") is None

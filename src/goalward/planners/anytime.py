@@ -105,10 +105,18 @@ IMPROVEMENT = Portfolio(
 
 
 def improve_until_optimal(setting: Setting) -> Plan:
-    """Until the optimal search finds a plan, or its bound meets the cost of the best."""
+    """Until the optimal search finds a plan, or its bound meets the cost of the best.
+
+    It also ends once the bound passes `max_cost` or, unless it is `anytime`, the best is within it.
+    """
     best, race = setting.best, Race(IMPROVEMENT, setting)
     assert best
-    while max(setting.counts.total().lower_bound, 0) * best.task.cost_unit < best.cost:
+    max_cost, is_anytime = setting.options.max_cost, setting.options.anytime
+    while (bound := max(setting.counts.total().lower_bound, 0) * best.task.cost_unit) < best.cost:
+        if max_cost is not None and (
+            bound > max_cost or (best.cost <= max_cost and not is_anytime)
+        ):
+            return best.plan()
         if ending := race.run(1):
             assert ending.plan is not None, "the task has a plan"
             plan = plan_of(ending.transitions, ending.plan, ending.optimal)

@@ -6,7 +6,6 @@ from goalward.heuristics.numeric.lmcut import RepeatedCut
 from goalward.heuristics.simple import Blind
 from goalward.planners.optimal import OPTIMAL, GrowingPatterns, turn
 from goalward.planners.portfolio import Member, On, Portfolio, Race, Search, Setting
-from goalward.search.engine import Ending
 from goalward.search.engines.best_first import BestFirst
 from goalward.search.pruning.costless_resources import costless_resources
 from goalward.search.pruning.poorer_states import PoorerStates
@@ -50,7 +49,7 @@ NUMERIC_OPTIMAL = Portfolio(
 # fmt: on
 
 
-def cheapest_plan(setting: Setting) -> Ending:
+def numeric_race(setting: Setting) -> Race:
     """The ranges of the variables simplify the task first, perhaps to a classical one."""
     given, budget = setting.transitions.task, setting.transitions.budget
     task = without_irrelevant(without_settled_constraints(given, budget), budget)
@@ -59,4 +58,4 @@ def cheapest_plan(setting: Setting) -> Ending:
     if task is not given and lowering_action(task, budget) is None:
         setting = setting._replace(transitions=Transitions(task, budget))
     is_classical = setting.transitions.task.numbers is None
-    return Race(OPTIMAL if is_classical else NUMERIC_OPTIMAL, setting).finish()
+    return Race(OPTIMAL if is_classical else NUMERIC_OPTIMAL, setting)

@@ -5,6 +5,7 @@ longer turns on it: with h+, with LM-cut, and with pattern databases that grow b
 The one that has proved the highest bound gets most of the time.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from goalward.heuristics.landmarks.lmcut import LandmarkCut
@@ -74,12 +75,14 @@ class ImpatientHPlus:
 class GrowingPatterns:
     """A* whose pattern databases get a third of each turn, to suit the states that it has met."""
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(
+        self, setting: Setting, a_star: Callable[[Setting, Any], Any] = _pruning_a_star
+    ) -> None:
         from goalward.heuristics.abstractions.saturated_costs import CostPartitioning
 
         seed = setting.options.seed
         self._heuristic = CostPartitioning(setting.transitions, setting.mutexes, seed, build=False)
-        self._engine = _pruning_a_star(setting, self._heuristic)
+        self._engine = a_star(setting, self._heuristic)
         self._samples = self._heuristic.walk()
 
     def run(self, work: int) -> Ending | None:

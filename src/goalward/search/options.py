@@ -18,5 +18,9 @@ class SearchOptions(NamedTuple):
     tree: bool = False
     reopen: bool = True
     seed: int = 0
+    top: int = 0  # so many of the cheapest plans; it comes with `optimal`
+    diverse: int = 0  # so many plans that share few steps
+    forbid: tuple[str, ...] = ()  # patterns of steps. They change the problem, before any search
+    max_cost: Fraction | None = None
     observer: Any = None  # of a named engine
     without: frozenset[str] = frozenset()  # members and parts of a portfolio, to measure their use

@@ -1,0 +1,147 @@
+"""--diverse: plans that share few steps, quickly.
+
+After the first plan, the default planner runs again and again with a toll on each step that the
+earlier plans have used. If that stops giving new plans, the cheapest plans make up the number.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+
+from goalward.planners.portfolio import Setting
+from goalward.planners.solver import find_plan
+from goalward.planners.steering import TYPICAL, Steering, add_effort
+from goalward.plans.plan import Outcome, Plan
+from goalward.plans.ranking import Ranking, multiset_of
+from goalward.search.engine import Counts
+from goalward.search.options import SearchOptions
+from goalward.states.successors import Transitions
+from goalward.support.budget import Budget, WorkLimitError
+from goalward.task.costs import ALL_TOGETHER
+from goalward.task.names import Call
+from goalward.task.task import Task
+
+# The constants were found by trial on competition tasks.
+TOLL = 3 * TYPICAL  # on a step that all plans use: a detour of three steps is worth its avoidance
+SWING = 3  # the toll is multiplied by this after a repeated plan, and divided after a failure
+MOST_TRIES = 5  # for one plan
+LEAST_PATIENCE = 300_000_000  # in work, for one try
+PATIENCE = 5  # besides that, in multiples of the first plan's work
+FILLING = 1_000_000_000  # for the cheapest plans
+
+
+class Diversifier:
+    """Collects plans with different multisets of steps."""
+
+    def __init__(self, options: SearchOptions, on_plan: Callable[[Plan], None]) -> None:
+        self.options, self._on_plan = options, on_plan
+        self._multisets: set[tuple[Call, ...]] = set()
+        self._uses: Counter[int] = Counter()  # by label: the plans that have it
+        self._rng = random.Random(options.seed)
+        self._toll: float = TOLL
+
+    def __len__(self) -> int:
+        return len(self._multisets)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self) >= self.options.diverse
+
+    def take(self, plan: Plan) -> bool:
+        """False if it is not new, or not wanted."""
+        multiset = multiset_of(plan)
+        if self.is_full or multiset in self._multisets:
+            return False
+        self._multisets.add(multiset)
+        self._uses.update(dict.fromkeys(plan.labels, 1))
+        self._on_plan(plan)
+        return True
+
+    def steer(self, steering: Steering, first: Plan, work: int) -> None:
+        """Take plans for as long as tolls give new ones."""
+        max_cost, mild = self.options.max_cost, steering.mild_costs(first)
+        is_tight, tries = self.options.optimal, 0
+        while not self.is_full and tries < MOST_TRIES:
+            tries += 1
+            costs, options = self._tight(steering) if is_tight else self._loose(steering, mild)
+            plan = None
+            with suppress(WorkLimitError):
+                plan = steering.plan(costs, options, work)
+            if plan is None or (max_cost is not None and plan.cost > max_cost):
+                is_tight |= plan is not None and tries > 1
+                self._toll /= SWING
+            elif self.take(plan):
+                self._toll, tries = min(self._toll, TOLL), 0
+            else:
+                self._toll *= SWING
+
+    def _tolls(self, steering: Steering) -> dict[int, int]:
+        """By action. They are blurred, so that another try need not end as the last one did."""
+        each_use = self._toll / len(self)
+        return {
+            steering.action_of[label]: int(
+                each_use * uses * (0.5 + self._rng.random()) + self._rng.random()
+            )
+            for label, uses in self._uses.items()
+        }
+
+    def _loose(self, steering: Steering, mild: list[int]) -> tuple[list[int], SearchOptions]:
+        costs = list(mild)
+        for action, toll in self._tolls(steering).items():
+            costs[action] += toll
+        return costs, SearchOptions(seed=self.options.seed)
+
+    def _tight(self, steering: Steering) -> tuple[list[int], SearchOptions]:
+        """The tolls only break ties between the true costs, so the search can keep to a bound."""
+        assert self.options.max_cost is not None
+        task, tolls = steering.task, self._tolls(steering)
+        room = ALL_TOGETHER // (1 + sum(task.cost))
+        unit = max(min(1 + sum(tolls.values()), room), 1)
+        costs = [cost * unit for cost in task.cost]
+        for action, toll in tolls.items():
+            costs[action] += min(toll, unit - 1)
+        bound = Fraction((self.options.max_cost // task.cost_unit + 1) * unit - 1)
+        return costs, self.options._replace(diverse=0, max_cost=bound)
+
+
+def diverse_plans(
+    task: Task,
+    options: SearchOptions,
+    budget: Budget,
+    counts: Counts,
+    on_plan: Callable[[Plan], None],
+) -> Outcome:
+    """`on_plan` hears of each. The outcome has the first. With `optimal`, all cost the same."""
+    started = budget.work
+    outcome = find_plan(task, options._replace(diverse=0), budget, counts.branch())
+    if (first := outcome.plan) is None:
+        return outcome
+    patience = LEAST_PATIENCE + PATIENCE * (budget.work - started)
+    plans = Diversifier(
+        options._replace(max_cost=first.cost) if options.optimal else options, on_plan
+    )
+    plans.take(first)
+    later = counts.branch()
+    if not plans.is_full:
+        plans.steer(Steering(task, budget, later), first, patience)
+    return outcome if plans.is_full else Outcome(first, remark=_fill(plans, task, budget, later))
+
+
+def _fill(plans: Diversifier, task: Task, budget: Budget, counts: Counts) -> str | None:
+    """Say why, if there are still too few."""
+    from goalward.planners.top import TopPlanner, how_many_exist
+
+    ranking = Ranking(plans.options.diverse, plans.options.max_cost, plans.take)
+    own, is_complete = Counts(), False
+    with suppress(WorkLimitError):
+        transitions = Transitions(task, budget.branch(FILLING))
+        TopPlanner(ranking).finish(Setting(transitions, own, plans.options), None)
+        is_complete = ranking.is_proved
+    add_effort(counts, own)
+    if plans.is_full:
+        return None
+    if not is_complete:
+        return f"found only {len(plans):,} of the plans; more may exist"
+    return how_many_exist(len(plans), "cheapest plan" if plans.options.optimal else "plan")

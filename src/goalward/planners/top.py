@@ -1,0 +1,199 @@
+"""--top: the cheapest plans that differ in more than their order, and visit no state twice.
+
+Searches with different heuristics take turns, and all give their plans to one ranking. None may use
+what keeps only one optimum: relevance, dominance, stubborn sets or symmetries.
+"""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from goalward.heuristics.catalogue import make_heuristic
+from goalward.planners.portfolio import ALONE, Member, On, Portfolio, Race, Search, Setting
+from goalward.planners.solver import ALL_TOO_DEAR
+from goalward.plans.plan import Outcome, Plan
+from goalward.plans.ranking import Ranking
+from goalward.search.engine import DEAD_END, Counts, Ending
+from goalward.search.options import SearchOptions
+from goalward.search.top.graph import ExploredGraph
+from goalward.search.top.multisets import Listed, Multisets
+from goalward.search.top.routes import Routes
+from goalward.states.successors import Transitions
+from goalward.support.budget import Budget
+from goalward.task.features import Preserves
+from goalward.task.task import Task
+
+# The constants and shares were found by trial on competition tasks.
+FIRST_TURN = 10_000_000  # about 15 ms
+PRUNING = 200_000_000
+LEAST_GROWTH = 100_000  # of a graph between two listings, in work
+GROWTH = 1 / 8  # and as a part of all its work so far
+AHEAD, BEHIND = 1, 1 / 8  # shares, by who has explored up to the highest bound
+
+
+class TopSearch:
+    """Grows a graph, and now and then lists the plans that it is known to hold all of."""
+
+    def __init__(self, heuristic: Any, setting: Setting, ranking: Ranking) -> None:
+        self._transitions, self._ranking = setting.transitions, ranking
+        self._budget = setting.transitions.budget
+        self.graph = ExploredGraph(heuristic, setting.counts)
+        self.space, self.reconsider = self.graph.space, self.graph.reconsider
+        self._listed = Listed(self._budget)
+        self._unit = self.graph.letters.unit
+        max_cost = setting.options.max_cost
+        self._ceiling = DEAD_END if max_cost is None else min(max_cost // self._unit, DEAD_END)
+        self._name = cache(self._transitions.task.action)
+        self._next_listing = 0  # by the budget's work
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it has missed no plan."""
+        return bool(self.graph.optimal and self._transitions.is_exact)
+
+    def run(self, work: int) -> Ending | None:
+        """It ends when the ranking is full, or there are no more plans."""
+        budget = self._budget
+        stop = budget.work + work if work else math.inf
+        while budget.work < stop:
+            growth = LEAST_GROWTH + GROWTH * budget.work
+            has_ended = self.graph.run(int(min(growth, stop - budget.work))) is not None
+            has_ended |= self.graph.bound > self._ceiling
+            if has_ended or budget.work >= self._next_listing:
+                before = budget.work
+                self._list_plans()
+                # A listing starts afresh, so the graph first gets as much work as that took.
+                self._next_listing = 2 * budget.work - before
+            if has_ended:
+                self._ranking.release(math.inf, self.is_sound)
+            if has_ended or self._ranking.is_full:
+                return Ending(self._transitions, exhaustive=True)  # which ends the race
+        return None
+
+    def _list_plans(self) -> None:
+        if not self.graph.goals:
+            return
+        bound = min(self.graph.bound, self._ceiling)
+        multisets = Multisets(Routes(self.graph, bound), self._listed)
+        while not self._ranking.is_full and (actions := multisets.next_plan()) is not None:
+            if (cost := self._transitions.cost_of(actions)) is not None:
+                self._ranking.offer(self._plan(actions, cost))
+            self._ranking.release(multisets.cost * self._unit, self.is_sound)
+        self._ranking.release(bound * self._unit, self.is_sound)
+
+    def _plan(self, actions: list[int], cost: Fraction) -> Plan:
+        labels = map(self._transitions.task.action_label.__getitem__, actions)
+        return Plan(tuple(map(self._name, actions)), tuple(labels), cost, optimal=False)
+
+
+class TopPlanner:
+    def __init__(self, ranking: Ranking) -> None:
+        self._ranking = ranking
+        self._searches: dict[str, TopSearch] = {}
+
+    def finish(self, setting: Setting, heuristic: Any) -> Ending:
+        """With the caller's heuristic alone, if there is one."""
+        if heuristic is not None:
+            only = Member(
+                "named", lambda own: self._search("named", heuristic, own), On.GIVEN, ALONE
+            )
+            return Race(Portfolio((only,), turn), setting).finish()
+        ending = Race(Portfolio((self._member("blind", 1, end=1),), turn), setting).finish()
+        if ending.exhaustive:
+            return ending
+        self._searches.clear()
+        members = (
+            Member("patterns", self._growing_patterns, On.GIVEN, self._by_bound),
+            self._member("lmcut", self._by_bound),
+        )
+        return Race(Portfolio(members, turn), _pruned(setting)).finish()
+
+    def _member(self, name: str, share: Any, end: float = math.inf) -> Member:
+        return Member(name, lambda own: self._search(name, name, own), On.GIVEN, share, end=end)
+
+    def _search(self, name: str, heuristic: Any, setting: Setting) -> TopSearch:
+        if isinstance(heuristic, str):
+            heuristic = make_heuristic(heuristic, setting.transitions)
+        elif callable(heuristic):
+            heuristic = heuristic(setting.transitions)
+        search = self._searches[name] = TopSearch(heuristic, setting, self._ranking)
+        return search
+
+    def _growing_patterns(self, setting: Setting) -> Search:
+        from goalward.planners.optimal import GrowingPatterns
+
+        return GrowingPatterns(
+            setting, lambda own, heuristic: self._search("patterns", heuristic, own)
+        )
+
+    def _by_bound(self, race: Race, name: str) -> float:
+        bounds = {each: search.graph.bound for each, search in self._searches.items()}
+        return BEHIND if name in bounds and bounds[name] < max(bounds.values()) else AHEAD
+
+
+def turn(task: Task, round: int) -> int:
+    return FIRST_TURN << round
+
+
+def _pruned(setting: Setting) -> Setting:
+    """By the means that keep all plans, and all differences between states."""
+    given, budget = setting.transitions.task, setting.transitions.budget
+    if given.numbers is None:
+        task, mutexes = _without_dead_actions(given, budget)
+    else:
+        task, mutexes = _with_least_costs(given, budget), None
+    transitions = setting.transitions if task is given else Transitions(task, budget)
+    return setting._replace(transitions=transitions, mutexes=mutexes)
+
+
+def _without_dead_actions(task: Task, budget: Budget) -> tuple[Task, Any]:
+    from goalward.simplify.h2 import find_mutexes, without_dead_actions
+    from goalward.simplify.reachability import without_unreachable
+
+    stop = budget.work + PRUNING
+    while budget.work + task.size * task.n_basic // 64 < stop:  # with less, h² proves nothing
+        mutexes = find_mutexes(task, budget, stop - budget.work)
+        if (smaller := without_dead_actions(task, budget, mutexes)) is task:
+            return task, mutexes
+        task = without_unreachable(smaller, budget)
+    return task, None
+
+
+def _with_least_costs(task: Task, budget: Budget) -> Task:
+    from goalward.simplify.bounded import with_least_costs
+    from goalward.task.cost_bounds import lowering_action
+
+    priced = with_least_costs(task, budget)
+    return priced if priced is task or lowering_action(priced, budget) is None else task
+
+
+def cheapest_plans(
+    task: Task,
+    options: SearchOptions,
+    budget: Budget,
+    counts: Counts,
+    on_plan: Callable[[Plan], None],
+) -> Outcome:
+    """`on_plan` hears of each, cheapest first. The outcome has the first."""
+    assert task.preserves >= Preserves.ALL_PLANS
+    heuristic = options.heuristic or {"astar": "lmcut", "ucs": "blind"}.get(options.search or "")
+    ranking = Ranking(options.top, options.max_cost, on_plan)
+    TopPlanner(ranking).finish(Setting(Transitions(task, budget), counts, options), heuristic)
+    if ranking.first is None:
+        remark = None if options.max_cost is None else ALL_TOO_DEAR
+        return Outcome(None, True, remark) if ranking.is_proved else Outcome(None)
+    remark = None
+    if not ranking.is_proved:
+        remark = "values were rounded or states cut off, so a cheaper plan may have been missed"
+    elif not ranking.is_full:
+        remark = how_many_exist(len(ranking))
+    return Outcome(ranking.first, remark=remark)
+
+
+def how_many_exist(count: int, kind: str = "plan") -> str:
+    return (
+        f"only {count:,} {kind}{' exists' if count == 1 else 's exist'}; one that visits a state "
+        "twice, or has the steps of another in a different order, does not count"
+    )
