@@ -101,9 +101,7 @@ def command(job: Job, **choices: Any) -> None:
                 plan_file.write(_text(run, run.result()))
 
     def work(problem: Problem) -> None:
-        task = run.ground(problem)
-        how = explanations.prepare(problem, task, options) if explanations else options
-        run.search(problem, task, how, keep_safe)
+        run.solve(problem, options, keep_safe, explanations.prepare if explanations else None)
 
     with job.finished(work) as result:
         failures = _save(plan_file, run, result) if plan_file else []
@@ -136,9 +134,8 @@ def _plan_file(path: str) -> PlanFile | None:
 
 
 def _text(run: Run, result: Result) -> str:
-    task = run.task
-    unit_cost = bool(task and task.has_equal_costs) and result.cost == len(result.plan or ())
-    return plan_text(result, unit_cost)
+    has_equal_costs = run.task.has_equal_costs if run.task else result.metric is None
+    return plan_text(result, has_equal_costs and result.cost == len(result.plan or ()))
 
 
 def _save(plan_file: PlanFile, run: Run, result: Result) -> list[Diagnostic]:
@@ -162,6 +159,13 @@ def _unwritable(path: str | None, error: OSError) -> Diagnostic:
 def _fields(result: Result) -> dict[str, object]:
     fields = result._asdict()
     del fields["trace"], fields["towers"], fields["steps"], fields["plans"]
+    if result.schedule is None:
+        del fields["schedule"], fields["makespan"]
+    else:
+        fields["schedule"] = [
+            {"start": step.start, "action": step.action, "duration": step.duration}
+            for step in result.schedule
+        ]
     if not result.restriction:
         del fields["restriction"]
     if result.trace:
