@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable
 from time import monotonic
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from goalward.api.large import is_default, solve_by_size
 from goalward.api.options import (
+    check_against_problem,
     check_against_task,
     check_limit,
     heuristic_of,
@@ -24,7 +25,7 @@ from goalward.grounding.grounder import ground, reachable_atoms
 from goalward.grounding.limits import MOST_INSTANCES, about
 from goalward.planners.solver import find_plan
 from goalward.plans.plan import Outcome, Plan
-from goalward.report.result import Result, Seconds, Status
+from goalward.report.result import Alternative, Result, Seconds, Status
 from goalward.search.engine import DEAD_END, UNKNOWN, Counts
 from goalward.search.options import SearchOptions
 from goalward.simplify.mutex_goals import rival_goals
@@ -33,6 +34,9 @@ from goalward.support.budget import Budget, TimeLimitError, in_charge
 from goalward.support.system.headroom import MemoryWatch
 from goalward.support.system.memory import peak_bytes
 from goalward.task.task import Task
+
+if TYPE_CHECKING:
+    from goalward.api.restrictions import Restricted
 
 Phase = Literal["parse", "ground", "search"]
 DOING = {"parse": "reading", "ground": "grounding", "search": "searching"}
@@ -68,6 +72,8 @@ class Run:
         self.problem: Problem | None = None
         self.task: Task | None = None
         self._found: Vetted | None = None
+        self._plans: list[Alternative] | None = None  # with `top` or `diverse`
+        self._restricted: Restricted | None = None
         self.phase: Phase = "parse"
         self._phase_started = now
         self._seconds = dict.fromkeys(DOING, 0.0)
@@ -92,6 +98,15 @@ class Run:
         grounded: Callable[[], Task] | None = None,
     ) -> None:
         """Ground and search. `prepare` may change the options; `grounded` may know the task."""
+        check_against_problem(options, problem)
+        self._plans = [] if options.top or options.diverse else None
+        if options.forbid or options.max_cost is not None:
+            from goalward.api.restrictions import restricted
+
+            self._restricted = restricted(problem, options)
+            self.diagnostics += self._restricted.warnings
+            grounded = grounded if self._restricted.problem is problem else None
+            problem, options = self._restricted.problem, self._restricted.options
         if problem.is_temporal:
             from goalward.api.timed import check_temporal, solve_in_time
 
@@ -150,7 +165,10 @@ class Run:
         def improve(plan: Plan) -> None:
             if not is_wanted(plan):
                 return
-            self._adopt(problem, plan)
+            if self._plans is None:
+                self._adopt(problem, plan)
+            else:
+                self._list(problem, plan, self._plans)
             if options.anytime:
                 on_plan()
 
@@ -167,12 +185,14 @@ class Run:
         try:
             with in_charge(self.budget):
                 outcome = self._find(problem, task, options, budget or self.budget, improve)
-            if outcome.plan and is_wanted(outcome.plan):
+            if outcome.plan and is_wanted(outcome.plan) and not self._plans:
                 self._adopt(problem, outcome.plan)
         except Withheld as withheld:
             self.diagnostics.append(withheld.diagnostic)
             return
         if self.best:
+            if outcome.remark:
+                self.diagnostics.append(Diagnostic("note", outcome.remark))
             if not self.best.optimal and (
                 options.search in ("astar", "idastar") or options.optimal
             ):
@@ -181,6 +201,9 @@ class Run:
                 self.diagnostics.append(
                     Diagnostic("warning", f"the plan may not be optimal: {flaw}")
                 )
+        elif outcome.unsolvable and outcome.remark:
+            self.status = "unsolvable"
+            self.diagnostics.append(Diagnostic("error", f"no plan exists: {outcome.remark}"))
         elif outcome.unsolvable:
             self._explain_exhaustion(task)
         else:
@@ -200,7 +223,10 @@ class Run:
             self.status, cause = "timeout", "out of time"
         elif isinstance(error, MemoryError):
             self.status, cause = "out_of_memory", "out of memory"
-        if self.best:
+        if self._plans:
+            so_far = f"{cause}, with {len(self._plans):,} of the plans found; more may exist"
+            self.diagnostics.append(Diagnostic("note", so_far))
+        elif self.best:
             self.diagnostics.append(Diagnostic("note", f"{cause}; this is the best plan found"))
         elif self.phase == "ground" and self.budget.busy_with is not None:
             self.diagnostics.append(about(self.budget.busy_with, f"{cause} while grounding {{}}"))
@@ -222,6 +248,7 @@ class Run:
         lower_bound = None
         if task and self.status != "unsolvable" and counts.lower_bound != UNKNOWN:
             lower_bound = exact(counts.lower_bound * task.cost_unit)
+        limits = self._restricted
         below_cost = counts.expanded_below_cost
         schedule = self._found.schedule if self._found else None
         return Result(
@@ -243,10 +270,12 @@ class Run:
                 *(round(span, 6) for span in (*self._seconds.values(), monotonic() - self.started))
             ),
             peak_memory_mb=round(peak_bytes() / MIB, 1),
-            diagnostics=list(self.diagnostics),
+            diagnostics=[limits.reworded(d) if limits else d for d in self.diagnostics],
             steps=list(plan.steps) if plan else None,
             schedule=schedule,
             makespan=None if schedule is None else makespan(schedule),
+            plans=None if self._plans is None else list(self._plans),
+            restriction=limits.clause if limits else None,
         )
 
     def in_units(self, h: int) -> Number | None:
@@ -261,6 +290,11 @@ class Run:
         budget: Budget,
         on_plan: Callable[[Plan], None],
     ) -> Outcome:
+        if options.top or options.diverse or options.max_cost is not None:
+            from goalward.api.alternatives import find_alternatives
+
+            counts, new_counts = self.counts, self._new_counts
+            return find_alternatives(problem, task, options, budget, counts, new_counts, on_plan)
         if options.anytime and task.numbers is not None and task.numbers.has_varying_costs:
             from goalward.api.tightening import Tightening
 
@@ -286,6 +320,12 @@ class Run:
             self._found = found._replace(plan=plan)
         else:
             self._found = vetted(problem, plan, self.budget.poll)
+
+    def _list(self, problem: Problem, plan: Plan, plans: list[Alternative]) -> None:
+        found = vetted(problem, plan, self.budget.poll)
+        cost = exact(found.plan.cost)
+        plans.append(Alternative(plan.lines, cost, found.metric, list(plan.steps)))
+        self._found = self._found or found
 
     def _is_out_of_range(self, task: Task) -> bool:
         from goalward.explain.why.out_of_range import goal_out_of_range

@@ -8,8 +8,9 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
+from goalward.api.cost_bound import with_cost_below
 from goalward.frontend.diagnostics import UnsupportedError
-from goalward.frontend.model import And, Comparison, Problem, exact
+from goalward.frontend.model import Problem
 from goalward.grounding.grounder import ground
 from goalward.planners.solver import find_plan
 from goalward.plans.plan import Outcome, Plan
@@ -18,23 +19,11 @@ from goalward.search.options import SearchOptions
 from goalward.simplify.reachability import unreachable_goals
 from goalward.support.budget import Budget, WorkLimitError
 from goalward.task.task import Task
-from goalward.validation.replay import Replay
 
 LEAST_PATIENCE = 30_000_000  # work for a bold attempt, beyond twice the most that a plan has taken
 FIRST_STRIDE = Fraction(1, 4)  # of the first plan's cost
 RETREAT = 4  # a stride that failed is divided by this. All three were found by trial
 FINEST = 10**9  # as a bound's denominator: doubles cannot tell finer bounds apart
-
-
-def with_cost_below(problem: Problem, cost: Fraction) -> Problem:
-    """The problem whose plans are those of this one that cost less. It must have a metric."""
-    assert problem.metric
-    expression, maximises, position = problem.metric
-    first = Replay(problem).metric() or 0
-    operator, bound = (">", first - cost) if maximises else ("<", first + cost)
-    better = Comparison(operator, expression, exact(bound), position)
-    # The metric stays, so grounding counts the steps if it reads (total-time).
-    return problem._replace(goal=And((problem.goal, better)))
 
 
 class Tightening:

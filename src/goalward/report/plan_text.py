@@ -1,5 +1,6 @@
 """A result as a plan file that VAL accepts: comments, the steps, and last the cost."""
 
+from goalward.frontend.model import Number
 from goalward.frontend.printing import printable, show_number, show_value
 from goalward.frontend.schedule import show_time
 from goalward.report.result import Result
@@ -38,7 +39,7 @@ def plan_text(result: Result, unit_cost: bool) -> str:
             *([] if metric is None else [f"; plan metric: {show_number(metric)}"]),
             *([] if result.schedule is None else _as_popf_begins(seconds.total)),
             *result.plan,
-            f"; cost = {cost} ({'unit' if unit_cost else 'general'} cost)",
+            cost_line(result.cost, unit_cost),
         ]
     return "\n".join(lines) + "\n"
 
@@ -46,3 +47,7 @@ def plan_text(result: Result, unit_cost: bool) -> str:
 def _as_popf_begins(seconds: float) -> list[str]:
     """The adapters of PlanSys2 and ROSPlan look for these lines."""
     return [";;;; Solution Found", f"; Time {seconds:.3f}"]
+
+
+def cost_line(cost: Number, unit_cost: bool) -> str:
+    return f"; cost = {show_number(cost)} ({'unit' if unit_cost else 'general'} cost)"

@@ -30,7 +30,15 @@ def print_result(result: Result) -> None:
         echo([*gantt_lines(result.schedule, terminal_width(sys.stdout) or 80), ""])
     elif result.steps:
         digits = len(str(len(result.steps))) + 1
-        echo([*(_step(f"{n:>{digits}}", step) for n, step in enumerate(result.steps, start=1)), ""])
+        echo(
+            [
+                *(
+                    step_line(f"{n:>{digits}}", step)
+                    for n, step in enumerate(result.steps, start=1)
+                ),
+                "",
+            ]
+        )
     rows = (f"{style(f'{name:<6}', dim=True)}  {value}" for name, value in _statistics(result))
     echo([_verdict(result), *rows])
 
@@ -39,7 +47,7 @@ def _steps_with_towers(steps: list[Call], pictures: list[str]) -> Iterator[str]:
     width = (terminal_width(sys.stdout) or sys.maxsize) - len(PICTURE_MARGIN)
     for number in range(len(steps) + 1):
         if number:
-            yield _step(str(number), steps[number - 1])
+            yield step_line(str(number), steps[number - 1])
         if number < len(pictures):
             yield from (
                 PICTURE_MARGIN + row for row in in_bands(printable(pictures[number]), width)
@@ -47,7 +55,7 @@ def _steps_with_towers(steps: list[Call], pictures: list[str]) -> Iterator[str]:
             yield ""
 
 
-def _step(number: str, step: Call) -> str:
+def step_line(number: str, step: Call) -> str:
     name = style(printable(step.name), fg="cyan", bold=True)
     return style(f"{number}. ", dim=True) + show_call(name, map(printable, step.arguments))
 
