@@ -11,6 +11,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from goalward.api.arrays import States as States
+    from goalward.api.batches import batched as batched
+    from goalward.api.estimator import Heuristic as Heuristic
+    from goalward.api.exporting import Exported as Exported
+    from goalward.api.inspection import StateSpace as StateSpace
     from goalward.api.inspection import TooManyStatesError as TooManyStatesError
     from goalward.api.options import OptionError as OptionError
     from goalward.api.planning import Options as Options
@@ -27,6 +32,7 @@ if TYPE_CHECKING:
     from goalward.frontend.diagnostics import Diagnostic as Diagnostic
     from goalward.frontend.diagnostics import InputError as InputError
     from goalward.frontend.diagnostics import UnsupportedError as UnsupportedError
+    from goalward.report.ground_text import GroundAction as GroundAction
     from goalward.report.result import Result as Result
     from goalward.report.result import Seconds as Seconds
     from goalward.task.names import Call as Call
@@ -36,7 +42,12 @@ __version__ = "0.1.0"
 
 # A module is imported when one of its names is first used, so that the command starts quickly.
 _NAMES = {
-    "api.inspection": ("TooManyStatesError",),
+    "api.arrays": ("States",),
+    "api.batches": ("batched",),
+    "api.estimator": ("Heuristic",),
+    "api.exporting": ("Exported",),
+    "api.inspection": ("StateSpace", "TooManyStatesError"),
+    "report.ground_text": ("GroundAction",),
     "api.options": ("OptionError",),
     "api.planning": ("Options", "Task", "load", "solve", "validate"),
     "report.result": ("Result", "Seconds"),

@@ -26,7 +26,8 @@ def test_the_result_has_the_fields_of_the_json(capfd):
     result = goalward.solve(ARM, SUSSMAN, optimal=True)
     assert capfd.readouterr() == ("", "")
     report = plan_json(ARM, SUSSMAN, "--optimal")[1]
-    assert list(result._fields) == [*report, "trace", "towers", "steps"]
+    assert list(result._fields[: len(report)]) == list(report)
+    assert result.steps and set(result._replace(steps=None)[len(report) :]) == {None}
     for name in report.keys() - {"seconds", "peak_memory_mb"}:
         assert getattr(result, name) == report[name]
 

@@ -11,6 +11,7 @@ from solving import heuristic
 
 from goalward.explain.audit.audit import audit
 from goalward.explain.audit.initial_estimate import initial_estimate
+from goalward.explain.audit.state_graph import Census
 from goalward.explain.why.unprovable import obstacle_to_proof
 from goalward.heuristics.catalogue import HEURISTICS, heuristic_class
 from goalward.search.engine import DEAD_END
@@ -21,7 +22,9 @@ MINIMISE = "minimize (total-cost)"
 
 def keeps_its_promises(task, name):
     made = heuristic(task, name)
-    found = audit(made, name, 10**5)
+    census = Census(made.transitions, 10**5, made, keeps_arcs=True)
+    assert census.run().exhaustive or not made.transitions.is_exact
+    found = audit(census, name)
     assert found.admissible or not made.admissible
     assert found.consistent or not made.consistent
     assert not [each for each in found.overestimates if each.h == math.inf]

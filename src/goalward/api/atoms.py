@@ -39,12 +39,16 @@ def check_term(problem: Problem, term: Call) -> None:
 def _check_call(
     problem: Problem, call: Call, kind: str, declared: dict[str, tuple[Parameter, ...]]
 ) -> None:
+    check_signature(call, kind, declared)
+    for arg in call.arguments:
+        if arg not in problem.objects:
+            raise ValueError(f"there is no object '{arg}'{suggestion(arg, problem.objects)}")
+
+
+def check_signature(call: Call, kind: str, declared: dict[str, tuple[Parameter, ...]]) -> None:
     name, args = call
     if name not in declared:
         raise ValueError(f"there is no {kind} '{name}'{suggestion(name, declared)}")
     if len(args) != len(declared[name]):
         form = show_call(name, (parameter.name for parameter in declared[name]))
         raise ValueError(f"{call} does not have the form {form}")
-    for arg in args:
-        if arg not in problem.objects:
-            raise ValueError(f"there is no object '{arg}'{suggestion(arg, problem.objects)}")

@@ -58,21 +58,24 @@ def plan_source(plan: Steps) -> Source:
 
 
 def with_init(problem: Problem, facts: Facts) -> Problem:
-    """Functions keep their values, except for those that `facts` set."""
-    fresh = _read_part(problem, "<init>", "(:goal (and)) (:init ", facts, ")")
+    """Functions keep their values, except for those that `facts` set.
+
+    Timed entries stay too, unless `facts` has some.
+    """
+    fresh = read_part(problem, "<init>", "(:goal (and)) (:init ", facts, ")")
     values = {
         name: problem.values.get(name, {}) | fresh.values.get(name, {})
         for name in problem.values | fresh.values
     }
-    return problem._replace(init=fresh.init, values=values)
+    return problem._replace(init=fresh.init, values=values, timed=fresh.timed or problem.timed)
 
 
 def with_goal(problem: Problem, conditions: Facts) -> Problem:
-    fresh = _read_part(problem, "<goal>", "(:init) (:goal (and ", conditions, "))")
+    fresh = read_part(problem, "<goal>", "(:init) (:goal (and ", conditions, "))")
     return problem._replace(goal=fresh.goal)
 
 
-def _read_part(problem: Problem, name: str, before: str, items: Facts, after: str) -> Problem:
+def read_part(problem: Problem, name: str, before: str, items: Facts, after: str) -> Problem:
     """Read the items, one a line, as part of a problem that has the same objects."""
     if not isinstance(items, str):
         items = "\n".join(sorted(items) if isinstance(items, Set) else items)

@@ -1,10 +1,10 @@
-"""`audit` and `relax`: questions about a task's heuristics, rather than for its plan."""
+"""`audit`, `state_space` and `relax`: questions about a task's heuristics."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from os import PathLike
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from goalward.api.options import OptionError, chosen_heuristic, search_options
 from goalward.api.run import Run
@@ -13,6 +13,7 @@ from goalward.explain.audit.audit import Audit, audit
 from goalward.explain.audit.initial_estimate import initial_estimate
 from goalward.explain.audit.relaxed import Relaxed
 from goalward.explain.audit.relaxed_plan import Change, relaxed_steps
+from goalward.explain.audit.state_graph import Census
 from goalward.explain.wording import atoms_of, in_units
 from goalward.frontend.model import Number, Problem, exact
 from goalward.heuristics.catalogue import make_heuristic
@@ -20,6 +21,11 @@ from goalward.plans.plan import Plan
 from goalward.states.successors import Transitions
 from goalward.support.budget import Budget, WorkLimitError, in_charge
 from goalward.task.task import Task
+
+if TYPE_CHECKING:
+    from array import array
+
+    from goalward.api.arrays import States
 
 MOST_STATES = 1_000_000
 ESTIMATES = ("hmax", "lmcut", "hplus", "hff", "hadd")
@@ -31,42 +37,69 @@ T = TypeVar("T")
 
 
 class TooManyStatesError(Exception):
-    """More states are reachable than the audit was allowed."""
+    """More states are reachable than were allowed."""
 
 
-def auditor(
-    heuristic: Any, h_table: str | PathLike[str] | None, max_states: int | None
-) -> Callable[[Run, Problem], Audit]:
-    """Checks the options now. The function that it gives grounds a problem and audits it."""
-    chosen = search_options(heuristic=chosen_heuristic(heuristic, h_table) or "hff").heuristic
-    limit = MOST_STATES if max_states is None else max_states
-    if not (isinstance(limit, int) and 0 < limit < 2**31):
+class StateSpace(NamedTuple):
+    """Every reachable state, breadth first from the initial one, and every arc, by its source."""
+
+    states: "States"
+    h_star: "array[float]"  # by state; inf in a dead end
+    is_goal: "array[int]"
+    sources: "array[int]"  # by arc, as are the rest
+    actions: "array[int]"  # places in `Task.actions`
+    targets: "array[int]"
+    costs: "array[float]"
+
+
+def most_states(limit: int | None) -> int:
+    if not (limit is None or (isinstance(limit, int) and 0 < limit < 2**31)):
         raise OptionError(f"the number of states must be from 1 to {2**31 - 1:,}")
+    return limit or MOST_STATES
 
-    def work(run: Run, problem: Problem) -> Audit:
-        task = run.ground(problem)
-        run.enter("search")
-        if task.numbers is not None:
-            from goalward.explain.why.unprovable import obstacle_to_proof
 
-            if obstacle := obstacle_to_proof(task, run.budget):
-                raise OptionError(f"{NO_TRUE_COSTS}: {obstacle}")
-        make: Any = partial(make_heuristic, chosen) if isinstance(chosen, str) else chosen
-        if not isinstance(chosen, str):
-            make.prepare(problem, task)
-        with in_charge(run.budget):
-            transitions = Transitions(task, run.budget)
-            found = audit(make(transitions), str(chosen), limit)
-        if found is not None and not transitions.is_exact:
-            raise OptionError(f"{NO_TRUE_COSTS}: a value grows too large for exact arithmetic")
-        if found is None:
-            raise TooManyStatesError(
-                f"more than {limit:,} states are reachable, and an audit needs them all; "
-                "use a smaller problem, or allow more states"
-            )
-        return found
+def audited_heuristic(heuristic: Any, h_table: str | PathLike[str] | None) -> Any:
+    """A name, or a maker as for SearchOptions. Raises OptionError."""
+    return search_options(heuristic=chosen_heuristic(heuristic, h_table) or "hff").heuristic
 
-    return work
+
+def audit_of(run: Run, problem: Problem, task: Task, heuristic: Any, limit: int) -> Audit:
+    make: Any = partial(make_heuristic, heuristic) if isinstance(heuristic, str) else heuristic
+    if not isinstance(heuristic, str):
+        make.prepare(problem, task)
+    with in_charge(run.budget):
+        return audit(_census(run, task, limit, make), str(heuristic))
+
+
+def state_space(run: Run, space: Space, action_order: Iterable[int], limit: int) -> StateSpace:
+    from goalward.api.arrays import States
+    from goalward.explain.audit.state_arrays import state_arrays
+
+    with in_charge(run.budget):
+        census = _census(run, space.task, limit, lambda transitions: None)
+        return StateSpace(States(space, census.states()), **state_arrays(census, action_order))
+
+
+def _census(run: Run, task: Task, limit: int, make: Callable[[Transitions], Any]) -> Census:
+    """It has met every reachable state, in exact arithmetic."""
+    run.enter("search")
+    if task.numbers is not None:
+        from goalward.explain.why.unprovable import obstacle_to_proof
+
+        if obstacle := obstacle_to_proof(task, run.budget):
+            raise OptionError(f"{NO_TRUE_COSTS}: {obstacle}")
+    transitions = Transitions(task, run.budget)
+    census = Census(transitions, limit, make(transitions), keeps_arcs=True)
+    census.order_by_name()
+    census.run()
+    if not census.exhaustive:
+        raise TooManyStatesError(
+            f"more than {limit:,} states are reachable, and true costs need them all; "
+            "use a smaller problem, or allow more states"
+        )
+    if not transitions.is_exact:
+        raise OptionError(f"{NO_TRUE_COSTS}: a value grows too large for exact arithmetic")
+    return census
 
 
 def relax(run: Run, problem: Problem, task: Task, effort: float) -> Relaxed:

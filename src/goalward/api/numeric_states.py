@@ -10,11 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
-from goalward.api.atoms import initial_atoms, read_call
+from goalward.api.atoms import read_call
 from goalward.api.lifted_steps import LiftedStepper, running_totals
-from goalward.api.states import Space, State, Step, StepError
+from goalward.api.states import Space, State, Step, StepError, unpickled_state
 from goalward.api.values import Value
 from goalward.explain.wording import show_assignment, variable_values
 from goalward.frontend.limits import MAX_VALUE_BITS
@@ -22,7 +22,6 @@ from goalward.frontend.model import TOTAL_TIME, Action, Arguments, Condition, Nu
 from goalward.frontend.printing import show_call
 from goalward.frontend.walking import updates_of
 from goalward.plans.plan import Plan
-from goalward.states.successors import Transitions
 from goalward.task.grid import as_double
 from goalward.task.names import Call
 from goalward.task.task import Task
@@ -42,24 +41,27 @@ class NumericSpace(Space):
         super().__init__(problem, task)
         self.lifted = LiftedStepper(problem)
         self.running_totals = running_totals(problem)
-        self.first_fluents = frozenset(map(str, initial_atoms(problem))) - self.constant
-        self.is_dropped = cache(self._is_dropped)
+        self.is_dropped = cache(self._is_dropped)  # type: ignore[method-assign]
         self.variables = set(task.numbers.names if task.numbers else ())
-        self._first_facts = frozenset(self.stepper.facts(self.stepper.initial()))
 
     def initial(self) -> "NumericState":
         return NumericState(self, frozenset(), Origin())
 
-    def state(self, words: bytes, transitions: Transitions) -> "NumericState":
+    def state(self, words: bytes, is_exact: bool) -> "NumericState":
         with self.lock:
             facts, doubles = self.stepper.facts(words), self.stepper.values(words)
-        flipped = filter(None, map(self.fluents.get, self._first_facts.symmetric_difference(facts)))
+        flipped = filter(None, map(self.fluents.get, self.first_facts.symmetric_difference(facts)))
         difference: set[GroundAtom | GroundValue] = set(map(self.atoms.__getitem__, flipped))
-        for (name, args), value in variable_values(transitions, doubles).items():
+        for (name, args), value in variable_values(self.transitions, doubles, is_exact).items():
             difference.add((name, args, _as_exact(value)))
             if (first := self.first_value(name, args)) is not None:
                 difference ^= {(name, args, first)}
-        return NumericState(self, frozenset(difference), Origin(True, not transitions.is_exact))
+        state = NumericState(self, frozenset(difference), Origin(True, not is_exact))
+        state._words = words
+        return state
+
+    def unpickled(self, *parts: Any) -> "NumericState":
+        return NumericState(self, *parts)
 
     def follow(self, plan: Plan) -> Iterator[Step]:
         """Where actions share a name, the cheapest reading of the steps that reaches the goal."""
@@ -134,15 +136,8 @@ class NumericState(State):
     def successors(self) -> list[Step]:
         return self._steps(self._space.lifted.actions)
 
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, NumericState)
-            and self._space.problem is other._space.problem
-            and self._identity() == other._identity()
-        )
-
-    def __hash__(self) -> int:
-        return hash(self._identity())
+    def __reduce__(self) -> tuple[Any, ...]:
+        return unpickled_state, (self.task, self._difference, self._origin)
 
     def __repr__(self) -> str:
         values, updated = self.values.items(), self._space.updated
@@ -154,6 +149,22 @@ class NumericState(State):
             totals = self._space.running_totals
             self._key = frozenset(f for f in self._difference if len(f) == 2 or f[0] not in totals)
         return self._key
+
+    @property
+    def _is_exact(self) -> bool:
+        return not self._origin.is_rounded and self._space.transitions.is_exact
+
+    def _packed_for(self, space: Space) -> bytes:
+        if self._words and space.task is self._space.task:
+            return self._words
+        numbers = space.task.numbers
+        values = dict(zip(numbers.names, numbers.initial, strict=True)) if numbers else {}
+        for name, args, value in self._changed(with_time=True):
+            if (name, args) in values:
+                values[name, args] = value
+        pairs = zip(values.values(), space.scales, strict=True)
+        doubles = [as_double(value and value * scale) for value, scale in pairs]
+        return space.pack(self._true_fluents(), doubles)
 
     def _steps(self, actions: Iterable[Action], given: Arguments = ()) -> list[Step]:
         space, origin = self._space, self._origin
@@ -186,9 +197,9 @@ class NumericState(State):
             self._changing = self._space.first_fluents.symmetric_difference(flipped)
         return self._changing
 
-    def _changed(self) -> Iterator[GroundValue]:
+    def _changed(self, with_time: bool = False) -> Iterator[GroundValue]:
         for fact in self._difference:
-            is_value = len(fact) == 3 and fact[0] != TOTAL_TIME
+            is_value = len(fact) == 3 and (with_time or fact[0] != TOTAL_TIME)
             if is_value and fact[-1] != self._space.first_value(fact[0], fact[1]):
                 yield cast(GroundValue, fact)
 

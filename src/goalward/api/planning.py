@@ -1,28 +1,32 @@
 """`solve`, `load` and `validate`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
 from os import PathLike
 from threading import Event
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from goalward.api.inputs import Facts, Pddl, Steps, plan_source, task_sources, with_goal, with_init
-from goalward.api.options import check_limit
+from goalward.api.inputs import Facts, Pddl, Steps, plan_source, task_sources
+from goalward.api.large import is_default
+from goalward.api.limits import limited, run_within
 from goalward.api.own_heuristic import Estimate
 from goalward.api.request import request
-from goalward.api.run import MIB, Run
-from goalward.api.spaces import space_of
-from goalward.api.states import State, starting_in
+from goalward.api.run import Run
+from goalward.api.states import State
 from goalward.api.strictness import refuse_warnings
-from goalward.frontend.diagnostics import Diagnostic
-from goalward.frontend.model import Problem
+from goalward.api.task_contents import TaskContents
 from goalward.frontend.reader import read_task
 from goalward.report.result import Result
 from goalward.support.budget import TimeLimitError
-from goalward.support.system.memory import resident_bytes
-from goalward.task.task import Task as GroundTask
+from goalward.task.features import Preserves
 
 if TYPE_CHECKING:  # solving needs none of these
+    from goalward.api.arrays import States
+    from goalward.api.estimator import Heuristic
+    from goalward.api.exporting import Exported
+    from goalward.api.inspection import StateSpace
+    from goalward.api.replacing import Objects
     from goalward.explain.audit.audit import Audit
     from goalward.explain.audit.relaxed import Relaxed
     from goalward.validation.validator import Verdict
@@ -59,14 +63,8 @@ class _Stopped(Exception):
     pass
 
 
-class Task:
+class Task(TaskContents):
     """A checked domain and problem, from `load`. It never changes, and threads may share it."""
-
-    def __init__(self, problem: Problem, warnings: Sequence[Diagnostic]) -> None:
-        self._problem = problem
-        self.warnings = tuple(warnings)
-        self._ground: GroundTask | None = None
-        self._initial_state: State | None = None
 
     def solve(self, **options: Unpack[Options]) -> Result:
         """As `goalward.solve`. The first call grounds the task, and later ones reuse that."""
@@ -78,6 +76,60 @@ class Task:
 
         return validate_plan(self._problem, plan_source(plan))
 
+    def replace(
+        self,
+        *,
+        objects: "Objects | None" = None,
+        init: "Facts | State | None" = None,
+        goal: "Facts | None" = None,
+    ) -> "Task":
+        """The task with other objects, initial state or goal. It is grounded afresh."""
+        from goalward.api.replacing import replaced
+
+        return Task(replaced(self._problem, objects, init, goal), self.warnings)
+
+    def export(
+        self,
+        path: str | PathLike[str],
+        *,
+        keep_irrelevant: bool = False,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
+    ) -> "Exported":
+        """Write the ground task as .sas or .json. Raises UnsupportedError if it does not fit."""
+        from goalward.api.exporting import Exporter
+
+        exporter = Exporter(path, keep_irrelevant)
+        with limited(time_limit, memory_limit) as run:
+            return exporter.write(self._problem, self._grounded(run), run.budget)
+
+    def heuristic(self, name: str) -> "Heuristic":
+        """A built-in heuristic, as a function of one state or of many."""
+        from goalward.api.estimator import Heuristic
+
+        return Heuristic(self, name)
+
+    def batch(self, states: Iterable[State]) -> "States":
+        """These states of the task, in the form that a batched heuristic gets."""
+        from goalward.api.arrays import batch_of
+
+        return batch_of(self._space, states)
+
+    def state_space(
+        self,
+        *,
+        max_states: int | None = None,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
+    ) -> "StateSpace":
+        """Every reachable state with its h*, and every arc. Raises TooManyStatesError."""
+        from goalward.api.inspection import most_states, state_space
+
+        limit = most_states(max_states)
+        with limited(time_limit, memory_limit) as run:
+            self._grounded(run)
+            return state_space(run, self._space, self._numbered_actions.originals, limit)
+
     def audit(
         self,
         heuristic: str | Estimate | None = None,
@@ -86,9 +138,11 @@ class Task:
         max_states: int | None = None,
     ) -> "Audit":
         """Check a heuristic against h* in every reachable state. Raises TooManyStatesError."""
-        from goalward.api.inspection import auditor
+        from goalward.api.inspection import audit_of, audited_heuristic, most_states
 
-        return auditor(heuristic, h_table, max_states)(Run(), self._problem)
+        chosen, limit, run = audited_heuristic(heuristic, h_table), most_states(max_states), Run()
+        self._lend_space(chosen)
+        return audit_of(run, self._problem, self._grounded(run), chosen, limit)
 
     def relax(self, effort: float = 1) -> "Relaxed":
         """A cheapest relaxed plan, a cheapest real one, and the heuristics' values in s0."""
@@ -96,33 +150,6 @@ class Task:
 
         run = Run()
         return relax(run, self._problem, self._grounded(run), effort)
-
-    def replace(
-        self, *, init: "Facts | State | None" = None, goal: "Facts | None" = None
-    ) -> "Task":
-        """The task with another initial state or goal. It is grounded afresh, as both matter."""
-        problem = self._problem
-        if init is not None:
-            known = starting_in(problem, init) if isinstance(init, State) else None
-            problem = known or with_init(problem, init)
-        if goal is not None:
-            problem = with_goal(problem, goal)
-        return Task(problem, self.warnings)
-
-    @property
-    def initial_state(self) -> State:
-        if self._initial_state is None:
-            self._initial_state = space_of(self._problem, self._grounded(Run())).initial()
-        return self._initial_state
-
-    def __repr__(self) -> str:
-        return f"<Task {self._problem.name} of domain {self._problem.domain.name}>"
-
-    def _grounded(self, run: Run) -> GroundTask:
-        # Two threads may both ground it. That gives equal tasks, and neither waits past its limit.
-        if self._ground is None:
-            self._ground = run.ground(self._problem)
-        return self._ground
 
 
 def load(domain: Pddl, problem: "Pddl | None" = None, *, strict: bool = False) -> Task:
@@ -159,8 +186,7 @@ def _solve(get_task: Callable[[Run], Task], options: Options) -> Result:
         raise TypeError(f"there is no option {unknown[0]!r}; the options are {known}")
     choices: dict[str, Any] = {k: value for k, value in options.items() if k not in OF_THE_CALL}
     how, explanations = request(**choices)
-    memory_limit = check_limit("memory limit", options.get("memory_limit")) + resident_bytes() / MIB
-    run = Run(options.get("time_limit"), memory_limit)
+    run = run_within(options.get("time_limit"), options.get("memory_limit"))
     stop, on_plan = options.get("stop"), options.get("on_plan")
 
     def heed_stop() -> None:
@@ -178,10 +204,16 @@ def _solve(get_task: Callable[[Run], Task], options: Options) -> Result:
         run.diagnostics += task.warnings
         if options.get("strict"):
             refuse_warnings(run.diagnostics)
-        ground = task._grounded(run)
-        if explanations:
-            how = explanations.prepare(task._problem, ground, how)
-        run.search(task._problem, ground, how, tell)
+        task._lend_space(how.heuristic)
+        prepare = explanations.prepare if explanations else None
+        if task._ground is None and is_default(how) and not (prepare or task._problem.is_temporal):
+            try:  # a large task may be solved without grounding
+                run.solve(task._problem, how, tell)
+            finally:
+                if run.task and run.task.preserves is Preserves.ALL_PLANS:
+                    task._ground = run.task
+        else:
+            run.solve(task._problem, how, tell, prepare, partial(task._grounded, run))
     except (TimeLimitError, MemoryError, _Stopped) as error:
         run.end_early(error)
     if not explanations:

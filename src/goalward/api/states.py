@@ -1,15 +1,15 @@
 """States that Python code can read and step through."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 from threading import Lock
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from goalward.api.atoms import COMPARISON, check_atom, initial_atoms, read_call
 from goalward.api.inputs import with_goal
 from goalward.api.values import Value, Values, initial_values, not_kept
-from goalward.explain.wording import atom_of
+from goalward.explain.wording import atom_of, scales_of
 from goalward.frontend.diagnostics import InputError
 from goalward.frontend.model import Arguments, Condition, Number, Problem, exact
 from goalward.frontend.printing import show_call
@@ -20,6 +20,9 @@ from goalward.states.successors import Transitions
 from goalward.support.budget import Budget
 from goalward.task.names import Call
 from goalward.task.task import Task
+
+if TYPE_CHECKING:
+    from goalward.api.planning import Task as LoadedTask
 
 MOST_COMPARISONS_KEPT = 10_000  # in the form that was read from their text
 
@@ -39,7 +42,12 @@ class Space:
 
     def __init__(self, problem: Problem, task: Task) -> None:
         self.problem, self.task = problem, task
-        self.stepper = Stepper(Transitions(task, Budget()))
+        self.transitions = Transitions(task, Budget())
+        self.stepper = Stepper(self.transitions)
+        self.state_bytes = len(self.stepper.initial())
+        self.first_facts = frozenset(task.init)
+        self.columns: dict[tuple[str, ...] | None, Any] = {}  # of arrays, by their names
+        self.columns_like: Any = None  # a loaded task, if this is a restriction of one
         self.lock = Lock()
         self.action_name = cache(task.action_name)
         self.cost = cache(lambda action: exact(task.cost_of([action])))
@@ -60,9 +68,58 @@ class Space:
     def initial(self) -> "State":
         return State(self, self.stepper.initial())
 
-    def state(self, words: bytes, transitions: Transitions) -> "State":
-        """One that a search with these transitions has reached."""
+    def state(self, words: bytes, is_exact: bool) -> "State":
+        """One that a search has reached."""
         return State(self, words)
+
+    def unpickled(self, true_fluents: Iterable[str]) -> "State":
+        return State(self, self.pack(true_fluents, ()))
+
+    @cached_property
+    def owner(self) -> "LoadedTask":
+        """The Task that makes a space sets this. A command has made none."""
+        from goalward.api.planning import Task as LoadedTask
+
+        return LoadedTask._around(self)
+
+    @cached_property
+    def first_fluents(self) -> frozenset[str]:
+        return frozenset(filter(None, map(self.fluents.get, self.first_facts)))
+
+    @cached_property
+    def scales(self) -> list[int]:
+        return scales_of(self.transitions)
+
+    @cached_property
+    def packing(self) -> bytes:
+        """A digest of what each bit of a state means."""
+        from goalward.api.pickling import digest_of
+
+        task, variables = self.task, self.transitions.layout.variables
+        facts = [*map(task.fact_name, range(task.n_facts)), *map(list, variables.facts)]
+        numbers = task.numbers and task.numbers.names
+        return digest_of((facts, list(variables.has_none), numbers, self.scales))
+
+    def pack(self, true_fluents: Iterable[str], values: Sequence[float]) -> bytes:
+        from goalward.states.conversion import packed
+
+        changed = self.first_fluents.symmetric_difference(true_fluents)
+        flipped = [fact for atom in changed for fact in self._facts_about.get(atom, ())]
+        with self.lock:
+            return packed(self.transitions, self.first_facts.symmetric_difference(flipped), values)
+
+    @cached_property
+    def _facts_about(self) -> dict[str, list[int]]:
+        """By atom, itself and its negation."""
+        facts: dict[str, list[int]] = {}
+        for fact in range(self.task.n_basic):
+            if literal := self.task.literal(fact):
+                facts.setdefault(str(literal.atom), []).append(fact)
+        return facts
+
+    def is_dropped(self, term: str) -> bool:
+        """Whether a search changes it without keeping its value, as it does the cost so far."""
+        return read_call(term).name in self.updated
 
     @cached_property
     def first_values(self) -> dict[str, Number]:
@@ -103,6 +160,10 @@ class State:
         self._changing: frozenset[str] | None = None
         self._derived: frozenset[str] | None = None
         self._values: Values | None = None
+
+    @property
+    def task(self) -> "LoadedTask":
+        return self._space.owner
 
     @property
     def facts(self) -> frozenset[str]:
@@ -185,15 +246,38 @@ class State:
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, State)
-            and self._space.problem is other._space.problem
-            and self._words == other._words
+            and self._identity() == other._identity()
+            and (self._space.problem is other._space.problem or self.task == other.task)
         )
 
     def __hash__(self) -> int:
-        return hash(self._words)
+        return hash(self._identity())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """By names, which mean the same to any version."""
+        return unpickled_state, (self.task, tuple(sorted(self._true_fluents())))
+
+    def __copy__(self) -> "State":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "State":
+        return self
 
     def __repr__(self) -> str:
         return f"<State {' '.join(sorted(self._true_fluents()))}>"
+
+    def _identity(self) -> object:
+        return self._words
+
+    @property
+    def _is_exact(self) -> bool:
+        return True
+
+    def _packed_for(self, space: Space) -> bytes:
+        """The space must be of an equal problem."""
+        return (
+            self._words if space.task is self._space.task else space.pack(self._true_fluents(), ())
+        )
 
     def _outcomes(self, wanted: Call) -> set["State"]:
         space = self._space
@@ -212,8 +296,8 @@ class State:
         return {}
 
     def _lacks(self, term: str) -> bool:
-        """Whether it does not know the term's value. The cost so far is no part of a state."""
-        return read_call(term).name in self._space.updated
+        """Whether it does not know the term's value."""
+        return self._space.is_dropped(term)
 
     def _true_fluents(self) -> frozenset[str]:
         if self._changing is None:
@@ -238,12 +322,17 @@ class State:
 
 def starting_in(problem: Problem, state: State) -> Problem | None:
     """None for a state of an unrelated task, whose facts have to be checked like any others."""
-    if state._space.problem.objects is not problem.objects:
+    own = state._space.problem
+    if (own.objects, own.domain) != (problem.objects, problem.domain):
         return None
     start = state._exact_problem()
     # Plain action costs belong to the task, and any other values to the state.
     values = problem.values if type(state) is State else start.values
     return problem._replace(init=start.init, values=values)
+
+
+def unpickled_state(task: "LoadedTask", *parts: Any) -> State:
+    return task._space.unpickled(*parts)
 
 
 def _derive(problem: Problem) -> frozenset[str]:

@@ -8,6 +8,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from goalward.api.imported import split_reference
+
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 PLACEHOLDERS = ("domain", "problem", "plan", "time_limit", "memory_limit")
 
@@ -44,7 +46,8 @@ class Configuration:
     def words(self) -> list[str]:
         """The command's words, with paths made absolute, since it runs in another directory."""
         words = shlex.split(self.command)
-        return [_anchored(word, is_program=index == 0) for index, word in enumerate(words)]
+        words = [_anchored(word, is_program=index == 0) for index, word in enumerate(words)]
+        return words if self.peer else list(map(_anchored_function, ["", *words], words))
 
     @property
     def subcommand(self) -> str | None:
@@ -76,3 +79,14 @@ def _anchored(word: str, is_program: bool) -> str:
     # A bare word such as `lama` is a value, even if some file here has that name.
     looks_like_path = os.sep in path or (not is_program and "." in path)
     return os.path.abspath(path) if looks_like_path and os.path.exists(path) else word
+
+
+def _anchored_function(before: str, word: str) -> str:
+    """The module of --heuristic MODULE:FUNCTION is looked for in the folder that we are in now."""
+    option, equals, value = word.partition("=")
+    if option == "--heuristic" and equals:
+        return f"{option}={_anchored_function(option, value)}"
+    if before != "--heuristic" or ":" not in word:
+        return word
+    folder, module, function = split_reference(word)
+    return f"{os.path.join(folder, module)}:{function}"

@@ -2,7 +2,13 @@
 
 import click
 
-from goalward.api.inspection import MOST_STATES, TooManyStatesError, auditor
+from goalward.api.inspection import (
+    MOST_STATES,
+    TooManyStatesError,
+    audit_of,
+    audited_heuristic,
+    most_states,
+)
 from goalward.cli.options import table_option
 from goalward.cli.running import Job, heuristic_option, with_job
 from goalward.explain.audit.audit import Audit
@@ -19,24 +25,24 @@ from goalward.report.wrapping import echo
     "--max-states", type=int, metavar="N", help=f"Give up beyond this. Default: {MOST_STATES}."
 )
 @with_job()
-def command(job: Job, heuristic: str | None, h_table: str | None, max_states: int | None) -> None:
+def command(job: Job, heuristic: object, h_table: str | None, max_states: int | None) -> None:
     """Compute h* in every reachable state, and check a heuristic against it: admissible, state by
     state, and consistent, arc by arc.
 
     Exits with 0 whatever the verdicts, and with 12 if there are too many states.
     """
-    audit = auditor(heuristic, h_table, max_states)
+    chosen, limit = audited_heuristic(heuristic, h_table), most_states(max_states)
 
     def work(problem: Problem) -> Audit | None:
         try:
-            return audit(job.run, problem)
+            return audit_of(job.run, problem, job.run.ground(problem), chosen, limit)
         except TooManyStatesError as error:
             job.run.diagnostics.append(Diagnostic("error", f"{error} with --max-states"))
             return None
 
     def show(found: Audit) -> None:
         echo(audit_lines(found))
-        if h_table and found.admissible:
-            echo(["On this problem, --admissible is a true promise about the table."])
+        if found.admissible and not isinstance(chosen, str):
+            echo([f"On this problem, --admissible is a true promise about {chosen}."])
 
     job.answer(work, Audit._fields, show)

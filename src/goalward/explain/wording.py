@@ -32,19 +32,24 @@ def atoms_of(task: Task, facts: Iterable[int]) -> tuple[str, ...]:
 
 
 def variable_values(
-    transitions: Transitions, doubles: Sequence[float]
+    transitions: Transitions, doubles: Sequence[float], is_exact: bool = True
 ) -> dict[Call, Number | float]:
-    """Those of a state's numeric variables that have one. Floats, unless the search is exact."""
+    """Those of a state's numeric variables that have one. Floats, unless all was exact."""
     if not doubles:
         return {}
-    names, scales = transitions.task.numbers.names, transitions.shared(_grid).scales
+    names, scales = transitions.task.numbers.names, scales_of(transitions)
     values: dict[Call, Number | float] = {}
     for name, double, scale in zip(names, doubles, scales, strict=True):
-        if transitions.is_exact and not math.isnan(double):
+        if is_exact and transitions.is_exact and not math.isnan(double):
             values[name] = int(double) if scale == 1 else exact(Fraction(int(double), scale))
         elif not math.isnan(double):
             values[name] = double / scale
     return values
+
+
+def scales_of(transitions: Transitions) -> list[int]:
+    """By numeric variable, what a state multiplies its value by."""
+    return transitions.shared(_grid).scales if transitions.task.numbers else []
 
 
 def _grid(transitions: Transitions) -> "Grid":

@@ -1,36 +1,54 @@
-"""A heuristic that asks a Python function."""
+"""A heuristic that asks a Python function, and the other way round."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
 import cython
 from cython.cimports.goalward.heuristics.base import Heuristic
 from cython.cimports.goalward.states.successors import Transitions
-from cython.cimports.goalward.support.native import INFINITE, LARGEST, i64, u64, u64p
+from cython.cimports.goalward.support.buffers import Pool
+from cython.cimports.goalward.support.native import (
+    INFINITE,
+    LANES,
+    LARGEST,
+    i32,
+    i64,
+    i64p,
+    u64,
+    u64p,
+)
 from cython.cimports.goalward.task.task import Task
+from cython.cimports.libc.math import llrint
 
 from goalward.heuristics.promises import Promises
 from goalward.task.costs import DEAREST, TYPICAL, coarsening, common_unit
 from goalward.task.features import Features
 
 FINEST = Fraction(1, 10**6)  # how finely a function's values are told apart
+WHOLE_DOUBLES = cython.declare(cython.double, 2**53)  # below this, doubles hold every whole number
+
+# From some of a Stepper's states, end to end, to a whole number of units or None for each.
+Estimates = Callable[[bytes], list[int | None]]
 
 
 @cython.final
 @cython.cclass
 class FunctionHeuristic(Heuristic):
-    """The function takes a Stepper's state. It gives whole `exact_unit`s, or None if dead."""
+    """The function counts in `exact_unit`s, and gets at most `batch_size` states at once."""
 
-    function = cython.declare(object, visibility="readonly")
+    function = cython.declare(object)
+    batch_size = cython.declare(i64, visibility="readonly")
     exact_unit = cython.declare(object, visibility="readonly")
     parts = cython.declare(object)  # exact units in one `unit`
 
     def __init__(
-        self, transitions: Transitions, function: Callable[[bytes], int | None], admissible: bool
+        self, transitions: Transitions, function: Estimates, admissible: bool, batch_size: int
     ) -> None:
         promises = Promises(Features.NUMERIC, admissible=admissible, safe=admissible)
         Heuristic.__init__(self, transitions, promises)
-        self.function = function
+        self.function, self.batch_size = function, batch_size
         self.exact_unit = function_unit(self.task)
         in_cost_unit = self.task.cost_unit // self.exact_unit
         self.parts = coarsening([cost * in_cost_unit for cost in self.task.cost], DEAREST, TYPICAL)
@@ -38,16 +56,62 @@ class FunctionHeuristic(Heuristic):
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def value(self, state: u64p) -> i64:
-        size = self.layout.words * cython.sizeof(u64)
-        found = self.exact_value(cython.cast(cython.p_char, state)[:size])
-        return INFINITE if found is None else min(found // self.parts, LARGEST)
+    def evaluate(self, states: u64p, count: i32, values: i64p) -> cython.int:
+        """There may be any number of states."""
+        size: i64 = count * self.layout.words * cython.sizeof(u64)
+        found = self.exact_values(cython.cast(cython.p_char, states)[:size])
+        is_coarse: cython.bint = self.parts != 1
+        largest: Any = LARGEST
+        for index in range(count):
+            value = found[index]
+            if value is None:
+                values[index] = INFINITE
+            else:
+                values[index] = min(value // self.parts if is_coarse else value, largest)
+        return 0
 
-    def exact_value(self, state: bytes) -> int | None:
-        self.budget.poll()  # there is no telling how long the function takes
-        return self.function(state)
+    def exact_values(self, states: bytes) -> list[int | None]:
+        found: list[int | None] = []
+        step: i64 = self.batch_size * self.layout.words * cython.sizeof(u64)
+        for start in range(0, len(states), step):
+            self.budget.poll()  # there is no telling how long the function takes
+            found += self.function(states[start : start + step])
+        return found
 
 
 def function_unit(task: Task) -> Fraction:
     """It divides every plan's cost, and estimates between two such costs keep their order."""
     return common_unit([task.scale.exact_unit, FINEST])
+
+
+def whole_units(values: list[Any], units_in_one: int) -> list[int | None]:
+    """None for a dead end. The list stops before a value that is no number from 0 up.
+
+    Plan costs are whole units, so rounding cannot lift an estimate above one.
+    """
+    found: list[int | None] = []
+    factor: cython.double = min(units_in_one, WHOLE_DOUBLES)
+    for value in values:
+        if type(value) is float and factor < WHOLE_DOUBLES:  # the usual case, for speed
+            product: cython.double = cython.cast(cython.double, value) * factor
+            if 0 <= product < WHOLE_DOUBLES:
+                found.append(llrint(product))
+                continue
+        if not (hasattr(value, "__float__") and value >= 0):
+            break
+        if value == math.inf:
+            found.append(None)
+        else:
+            number = value if isinstance(value, int | Fraction) else Fraction(float(value))
+            found.append(round(number * units_in_one))
+    return found
+
+
+def values_of(heuristic: Heuristic, states: bytes) -> list[int]:
+    """Asks a compiled heuristic about a Stepper's states, which lie end to end."""
+    words, pool = heuristic.layout.words, Pool()
+    count: i64 = len(states) // (words * cython.sizeof(u64))
+    first, values = cython.cast(u64p, cython.cast(cython.p_char, states)), pool.longs(count, 0)
+    for done in range(0, count, 64):
+        heuristic.evaluate(first + done * words, min(count - done, LANES), values + done)
+    return [value for value in values[:count]]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from goalward.frontend.model import Number
+from goalward.frontend.model import Number, exact
 from goalward.frontend.printing import show_number
 from goalward.frontend.syntax.document import counted
 from goalward.report.ground_numbers import show_constraint, show_costs, show_ratio, show_updates
@@ -49,8 +49,22 @@ class GroundConstraint(NamedTuple):
 
 def ground_lines(task: Task, in_full: bool) -> Iterator[str]:
     """The whole tuple if it is small or `in_full`; otherwise its sizes."""
+    n_parts = task.n_facts + task.n_actions + len(task.effect_action) + len(task.axiom_head)
+    if not in_full and n_parts > MOST_LISTED:
+        yield from (*size_lines(task), "Add --full to list them.")
+        return
+    for title, lines in _sections(task).items():
+        yield title
+        yield from (f"  {line}" for line in lines)
+
+
+def size_lines(task: Task) -> Iterator[str]:
+    return iter(_sections(task))
+
+
+def _sections(task: Task) -> dict[str, Iterator[str]]:
+    """Each title, with lines that are made only if they are read."""
     n_effects, n_axioms = len(task.effect_action), len(task.axiom_head)
-    listed = in_full or task.n_facts + task.n_actions + n_effects + n_axioms <= MOST_LISTED
     facts, actions = counted(task.n_facts, "fact"), counted(task.n_actions, "action")
     n_constraints = sum(constraint >= 0 for constraint in task.constraint)
     if n_derived := task.n_facts - task.n_basic - n_constraints:
@@ -59,19 +73,13 @@ def ground_lines(task: Task, in_full: bool) -> Iterator[str]:
         facts += f", {n_constraints:,} of them numeric"
     if n_effects:
         actions += f" with {counted(n_effects, 'conditional effect')}"
-    sections = {
+    return {
         f"P: {facts}": _facts_and_rules(task),
         **_numeric_sections(task),
         f"A: {actions}": _actions(task),
         f"s0: {counted(len(task.init), 'fact')}": _facts(task, task.init),
         f"G: {counted(len(task.goal), 'fact')}": _facts(task, task.goal),
     }
-    for title, lines in sections.items():
-        yield title
-        if listed:
-            yield from (f"  {line}" for line in lines)
-    if not listed:
-        yield "Add --full to list them."
 
 
 def task_fields(task: Task) -> dict[str, object]:
@@ -120,16 +128,18 @@ def objective(task: Task) -> str | None:
 
 def ground_actions(task: Task) -> Iterator[GroundAction]:
     """In the order of their names."""
-    of_action = task.pre, task.add, task.delete
     for action in sorted(range(task.n_actions), key=task.action_name):
-        effects = [
-            _effect(task, effect)
-            for effect in range(task.first_effect[action], task.first_effect[action + 1])
-        ]
-        pre, adds, deletes = (fact_names(task, lists[action]) for lists in of_action)
-        cost = task.cost_of([action])
-        numeric = _updates_and_costs(task, task.updates, action)
-        yield GroundAction(task.action_name(action), cost, pre, adds, deletes, effects, *numeric)
+        yield ground_action(task, action)
+
+
+def ground_action(task: Task, action: int) -> GroundAction:
+    conditional = range(task.first_effect[action], task.first_effect[action + 1])
+    effects = [_effect(task, effect) for effect in conditional]
+    of_action = task.pre, task.add, task.delete
+    pre, adds, deletes = (fact_names(task, lists[action]) for lists in of_action)
+    cost = exact(task.cost_of([action]))
+    numeric = _updates_and_costs(task, task.updates, action)
+    return GroundAction(task.action_name(action), cost, pre, adds, deletes, effects, *numeric)
 
 
 def _effect(task: Task, effect: int) -> GroundEffect:

@@ -53,14 +53,10 @@ class Audit(NamedTuple):
     dead_ends_recognised: int
 
 
-def audit(heuristic: Any, name: str, most_states: int) -> Audit | None:
-    """None if more states than that are reachable. No step may cost less than 0."""
+def audit(census: Census, name: str) -> Audit:
+    """Of the heuristic of one that has run to its end with its arcs. No cost may be below 0."""
+    heuristic = census.heuristic
     task, budget = heuristic.transitions.task, heuristic.transitions.budget
-    census = Census(heuristic.transitions, most_states, heuristic)
-    census.order_by_name()
-    census.run()
-    if not census.exhaustive:
-        return None
     costs = StepCosts(heuristic.transitions)
     unit, h = _estimates(census, heuristic, costs.unit)
     cost = census.arc_costs(costs, costs.unit // unit)
@@ -115,8 +111,8 @@ def _estimates(
 ) -> tuple[Fraction, list[int | float]]:
     """A unit that also divides each cost, and h by state. A caller's own values are not rounded."""
     values: Iterable[int | None]
-    if hasattr(heuristic, "exact_value"):
-        own_unit, values = heuristic.exact_unit, map(heuristic.exact_value, census.states())
+    if hasattr(heuristic, "exact_values"):
+        own_unit, values = heuristic.exact_unit, heuristic.exact_values(census.states())
     else:
         own_unit = heuristic.unit
         values = (None if h == DEAD_END else h for h in census.estimates())

@@ -1,7 +1,7 @@
 """Every reachable state, with its true distance to the goal. States are numbered breadth first."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from typing import Any
 
@@ -12,8 +12,13 @@ from cython.cimports.goalward.search.observed import ObservedEngine
 from cython.cimports.goalward.search.state_space import StateSpace
 from cython.cimports.goalward.states.step_costs import StepCosts
 from cython.cimports.goalward.states.successors import Transitions
-from cython.cimports.goalward.support.buffers import Ints, Longs
+from cython.cimports.goalward.support.buffers import Ints, Lists, Longs
 from cython.cimports.goalward.support.native import i32, i64
+
+
+@cython.cfunc
+def bytes_of(numbers: Ints) -> bytes:
+    return cython.cast(cython.p_char, numbers.data)[: numbers.size * cython.sizeof(i32)]
 
 
 @cython.final
@@ -34,11 +39,11 @@ class Census(ObservedEngine):
         transitions: Transitions,
         most_states: i64,
         heuristic: Heuristic | None = None,
+        keeps_arcs: bool = False,
     ) -> None:
-        """Arcs are kept only if there is a heuristic to hold against them."""
         ObservedEngine.__init__(self, StateSpace(transitions, 0), heuristic, Counts())
         self.most_states = most_states
-        self.keeps_arcs = heuristic is not None
+        self.keeps_arcs = keeps_arcs
         self.sources, self.actions, self.targets = Ints(), Ints(), Ints()
 
     @cython.cfunc
@@ -97,10 +102,24 @@ class Census(ObservedEngine):
         self.evaluate(nodes.all())
         return self.values
 
-    def states(self) -> Iterator[bytes]:
-        """As a Stepper has them."""
+    def states(self) -> bytes:
+        """As a Stepper has them, end to end."""
+        states: Longs = self.space.copy_of(list(range(self.space.size())))
+        return cython.cast(cython.p_char, states.data)[: states.size * cython.sizeof(i64)]
+
+    def goal_flags(self) -> list[bool]:
+        flags = []
         for node in range(self.space.size()):
-            yield self.state_of(node)
+            flags.append(self.transitions.is_goal(self.space.state(node)))
+        return flags
+
+    def arcs(self, action_order: Iterable[int]) -> tuple[bytes, bytes, bytes]:
+        """Their sources, actions and targets. An action is its place in `action_order`."""
+        places: Lists = Ints(action_order).grouped(self.task.n_actions)
+        actions: Ints = Ints()
+        for action in self.actions.data[: self.actions.size]:
+            actions.push(places.of(action).data[0])
+        return bytes_of(self.sources), bytes_of(actions), bytes_of(self.targets)
 
     def steep_arcs(
         self, h: list[int | float], cost: list[Any]

@@ -5,6 +5,10 @@ It tests for the goal on removal. Ties go to the least h, then to the oldest nod
 No path's cost is ever cut off. Where it might outgrow a word, or depends on the states, an
 ExactFrontier keeps it. Only a weighted h can saturate, which leaves a key too low and so spoils no
 proof.
+
+A heuristic with a `batch_size`, such as a neural network, needs more states at once than one
+expansion yields. The search then expands the best nodes until a batch is full, and holds back the
+arcs to the new ones meanwhile (K-best-first search, Felner et al. 2003).
 """
 
 from typing import Any
@@ -21,13 +25,14 @@ from cython.cimports.goalward.search.pruning.symmetries import Symmetries
 from cython.cimports.goalward.search.state_space import NO_NODE, Link, StateSpace
 from cython.cimports.goalward.states.step_costs import StepCosts
 from cython.cimports.goalward.states.successors import Transitions
-from cython.cimports.goalward.support.buffers import Ints
-from cython.cimports.goalward.support.native import INFINITE, LANES, LARGEST, i32, i64, u8
+from cython.cimports.goalward.support.buffers import Ints, Longs, Records
+from cython.cimports.goalward.support.native import INFINITE, LANES, LARGEST, i32, i64, u8, u64p
 
 from goalward.search.weights import A_STAR, UNIFORM_COST, Weights
 
 # `is_settled` is false while h is only a lower bound on a deferred heuristic's value.
 SearchNode = cython.struct(g=i64, h=i64, status=u8, is_settled=cython.char, is_counted=cython.char)
+Arc = cython.struct(parent=i32, action=i32, child=i32)
 
 NEW = cython.declare(u8, 0)
 VALUED = cython.declare(u8, 1)  # h is known or on its way, but no path has been offered
@@ -70,6 +75,8 @@ class BestFirst(ObservedEngine):
     spare_children: Ints
     n_valued: i64
     n_used: i64
+    batch_size: i64  # above 1 if a batch is filled by several expansions
+    held: Records  # of Arc: those to the nodes of that batch
 
     def __init__(
         self,
@@ -95,6 +102,8 @@ class BestFirst(ObservedEngine):
         self.poorer = poorer if self.exact is None else None  # it needs each g in a word
         self.top_key = self.top_exact_key = -1
         self.pending, self.spare_actions, self.spare_children = Ints(), Ints(), Ints()
+        self.batch_size = getattr(heuristic, "batch_size", 1)
+        self.held = Records(cython.sizeof(Arc))
 
     def _choose_frontier(self, weights: Weights, h_unit: Any) -> None:
         """A greedy search whose heuristic counts steps has no use for costs that vary."""
@@ -136,6 +145,9 @@ class BestFirst(ObservedEngine):
         if not self.has_started:
             self.start()
         number = self.pop()
+        if self.held.size and self.must_wait(number):
+            self.release()
+            return False
         if number == NO_ITEM:
             return True
         node = self.node(number)
@@ -150,6 +162,8 @@ class BestFirst(ObservedEngine):
         if not self.defers:
             self.space.upcoming = self.frontier.first()
         self.expand(number)
+        if self.batch_size > 1 and self.observer is None:
+            return self.hold_children(number, g)
         if self.heuristic is not None and not self.defers:
             self.value_children()
         actions, children = self.space.actions, self.space.children
@@ -286,7 +300,11 @@ class BestFirst(ObservedEngine):
         """The best open node, or NO_ITEM."""
         if self.exact is not None:
             number = self.exact.pop()
-            if number != NO_ITEM and self.exact.key(number) > self.top_exact_key:
+            if (
+                number != NO_ITEM
+                and self.exact.key(number) > self.top_exact_key
+                and not self.held.size
+            ):
                 self.top_exact_key = self.exact.key(number)
                 self.begin_layer(self.top_exact_key)
             return number
@@ -294,7 +312,7 @@ class BestFirst(ObservedEngine):
             key = self.frontier.least_key()
             number = self.frontier.pop()
             if self.is_current(number, key):
-                if key > self.top_key:
+                if key > self.top_key and not self.held.size:
                     self.top_key = key
                     self.begin_layer(key)
                 return number
@@ -303,7 +321,8 @@ class BestFirst(ObservedEngine):
     @cython.cfunc
     def begin_layer(self, key: object) -> cython.int:
         if self.orders_by_f:
-            self.counts.expanded_below_cost = self.counts.expanded
+            if self.batch_size == 1:  # otherwise later layers are among those expanded
+                self.counts.expanded_below_cost = self.counts.expanded
             self.note_lower_bound(min(key // self.keys_in_unit, LARGEST))
         return 0
 
@@ -402,3 +421,47 @@ class BestFirst(ObservedEngine):
         space = self.space
         space.actions, self.spare_actions = self.spare_actions, space.actions
         space.children, self.spare_children = self.spare_children, space.children
+
+    # Batches that take several expansions to fill.
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def hold_children(self, parent: i32, g: i64) -> cython.int:
+        """Offer those that have a value already, and add the others to the batch."""
+        actions, children = self.space.actions, self.space.children
+        self.gather(INFINITE)
+        for index in range(children.size):
+            arc = Arc(parent, actions.data[index], children.data[index])
+            if self.node(arc.child).status == VALUED:
+                cython.cast(cython.pointer[Arc], self.held.claim(1))[0] = arc
+            else:
+                self.offer(parent, g, arc.action, arc.child)
+        another_fits = self.pending.size + children.size <= self.batch_size
+        return 0 if another_fits else self.release()
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def must_wait(self, number: i32) -> cython.bint:
+        """No search ends while arcs are held. A goal goes back, as they may lead to a better."""
+        if number == NO_ITEM:
+            return True
+        if not (self.g_weight and self.transitions.is_goal(self.space.state(number))):
+            return False
+        self.push(number)
+        return True
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def release(self) -> cython.int:
+        """Evaluate the batch, and offer its nodes."""
+        pending = self.pending
+        states: Longs = self.space.copy_of(list(pending))
+        self.values.resize(pending.size, 0)
+        self.heuristic.evaluate(cython.cast(u64p, states.data), pending.size, self.values.data)
+        for index in range(pending.size):
+            self.node(pending.data[index]).h = self.values.data[index]
+        for arc in cython.cast(cython.pointer[Arc], self.held.memory)[: self.held.size]:
+            self.offer(arc.parent, self.node(arc.parent).g, arc.action, arc.child)
+        pending.clear()
+        self.held.clear()
+        return 0

@@ -1,0 +1,1 @@
+"""The ground task as a file for other programs."""
