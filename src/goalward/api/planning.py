@@ -20,6 +20,7 @@ from goalward.frontend.reader import read_task
 from goalward.report.result import Result
 from goalward.support.budget import TimeLimitError
 from goalward.task.features import Preserves
+from goalward.task.names import Call
 
 if TYPE_CHECKING:  # solving needs none of these
     from goalward.api.arrays import States
@@ -44,6 +45,10 @@ class Options(TypedDict, total=False):
     admissible: bool  # the caller's promise about a function or a table
     optimal: bool
     anytime: bool
+    top: int | None  # so many of the cheapest plans, in the result's `plans`
+    diverse: int | None  # so many plans that share few steps, likewise
+    forbid: str | Call | Iterable[str | Call] | None  # steps, with * for any object
+    max_cost: float | Fraction | None
     weight: float | Fraction | None
     tree: bool
     reopen: bool
