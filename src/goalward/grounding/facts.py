@@ -8,6 +8,7 @@ from cython.cimports.goalward.task.builder import TaskBuilder
 
 from goalward.grounding.datalog.program import Kind, Predicate, Program
 from goalward.grounding.names import Block
+from goalward.grounding.packed_rows import packed
 
 # Negations are spelt out by recursive calls, so chains of definitions must not overflow the stack.
 DEEPEST_DEFINITION = 40
@@ -77,7 +78,8 @@ class FactNumbers:
         relation: IndexedRelation = self.relations[number]
         first = self.builder.n_facts()
         (self.first_atom if positive else self.first_negation).data[number] = first
-        self.blocks.append(Block(first, predicate.name, predicate.arity, relation, positive))
+        rows = packed(relation, predicate.arity)
+        self.blocks.append(Block(first, predicate.name, predicate.arity, rows, positive))
         derived: cython.bint = predicate.kind is Kind.DERIVED
         for row in range(relation.size()):
             self.builder.new_fact(first + row, derived)

@@ -34,7 +34,7 @@ def ground(problem: Problem, budget: Budget, most_instances: int = MOST_INSTANCE
     return ground_numeric(
         cast("NumericProgram", program),
         model,
-        lambda tables: _reachable_task(program, model, tables, budget),
+        lambda tables: _reachable_task(program, list(model), tables, budget),
         budget,
     )
 
@@ -60,11 +60,13 @@ def _reachable_task(
     program: Program, relations: list[Any], tables: "NumericTables | None", budget: Budget
 ) -> Task:
     task, atoms = instantiate(program, relations, tables, budget)
-    task = without_unreachable(task, budget)
+    task = without_unreachable(task, budget, in_place=True)
     task = task.with_groups(mutex_groups(task, atoms, budget))
-    smaller = without_impossible(task, budget)
-    lost = task.n_actions + len(task.effect_action) - smaller.n_actions - len(smaller.effect_action)
-    return without_unreachable(smaller, budget) if lost else smaller
+    before = task.n_actions + len(task.effect_action)
+    task = without_impossible(task, budget, in_place=True)
+    if task.n_actions + len(task.effect_action) == before:
+        return task
+    return without_unreachable(task, budget, in_place=True)
 
 
 def reachable_atoms(problem: Problem, budget: Budget) -> dict[str, set[Arguments]]:

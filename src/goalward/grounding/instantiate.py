@@ -20,6 +20,7 @@ from cython.cimports.goalward.task.task import Task
 from goalward.grounding.costs import ActionCosts
 from goalward.grounding.datalog.program import DatalogRule, Kind, Program
 from goalward.grounding.names import Block, GroundNames
+from goalward.grounding.packed_rows import packed
 from goalward.task.costs import CostScale, rounded_down
 from goalward.task.names import Call, GroundLiteral
 
@@ -106,11 +107,15 @@ class Instantiator:
         for rule in self.program.actions:
             instances = self.relations[rule.instances.number]
             if rule.action and len(instances):
-                block = Block(label, rule.action.name, len(rule.types), instances)
-                self.names.action_blocks.append(block)
                 self.budget.busy_with = rule
                 self.write_actions(rule, label)
+                rows = packed(instances, len(rule.types))
+                self.names.action_blocks.append(
+                    Block(label, rule.action.name, len(rule.types), rows)
+                )
                 label += len(instances)
+            for written in (rule, *rule.effects):
+                self.relations[written.instances.number] = None
         self.budget.busy_with = None
         task: Task = self.builder.finish(self.facts.initial_state(), self.goal(), Lists())
         if self.wide_costs is not None:
@@ -235,9 +240,10 @@ def instantiate(
     numeric: "NumericTables | None",
     budget: Budget,
 ) -> tuple[Task, list[Block]]:
-    """The task, and the atoms that the labels of its facts stand for."""
+    """The task, and the atoms that the labels of its facts stand for. It empties `relations`."""
     instantiator: Instantiator = Instantiator(program, relations, numeric, budget)
     task = instantiator.build()
+    relations.clear()
     if numeric is not None:
         task = task.with_numbers(numeric.numbers())
     return task, instantiator.facts.blocks

@@ -7,22 +7,20 @@ adds no other and takes away the one that held.
 from typing import NamedTuple
 
 import cython
-from cython.cimports.goalward.grounding.datalog.relations import (
-    IndexedRelation,
-    blank_key,
-    table_for,
-)
+from cython.cimports.goalward.grounding.datalog.relations import IndexedRelation, blank_key
+from cython.cimports.goalward.grounding.packed_rows import PackedRows
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Lists, Pool, Row, has, has_all
-from cython.cimports.goalward.support.native import i32, i32p, u64p
+from cython.cimports.goalward.support.native import i32, i32p, i64
 from cython.cimports.goalward.task.task import PLAIN, EffectView, Task
+from cython.cimports.libc.string import memcmp
 
 from goalward.grounding.names import Block
 
 # For each predicate in a candidate, the argument positions that say which group a fact is in.
 # A predicate goes by the number of its block of atoms.
 Candidate = tuple[tuple[int, tuple[int, ...]], ...]
-Group = tuple[int, ...]
+Group = bytes  # its facts, in the machine's own form, which takes a tenth of a tuple's room
 NumberedAtom = tuple[int, list[int]]  # a predicate and its objects
 
 NONE = cython.declare(i32, -1)
@@ -60,6 +58,14 @@ def contradict(task: Task, condition: Row, other: Row) -> cython.bint:
     return False
 
 
+@cython.cfunc
+@cython.exceptval(check=False)
+def are_alike(values: Row, others: Row) -> cython.bint:
+    return values.size == others.size and not memcmp(
+        values.data, others.data, values.size * cython.sizeof(i32)
+    )
+
+
 @cython.final
 @cython.cclass
 class InvariantProver:
@@ -68,16 +74,20 @@ class InvariantProver:
     pool: Pool
 
     # By predicate.
-    relations: list[IndexedRelation]
+    rows: list[PackedRows]
+    first_label: Ints
     facts_of: Lists
-    actions_adding: Lists
+    runs_adding: Lists
+
+    # A run is of consecutive actions that add the same predicates.
+    run_start: Ints  # by run, and one more
 
     # By fact.
     predicate_of: i32p  # NONE for a negation or a derived fact
-    row_of: i32p
     group_of: i32p  # under the candidate at hand, or NONE
 
-    members: Ints  # the facts that have a group
+    n_objects: i32
+    predicates_at_hand: Ints
     is_broken: Ints  # by group
     n_sound: i32  # how many groups are not
 
@@ -85,14 +95,15 @@ class InvariantProver:
         self.task = task
         self.budget = budget
         self.pool = Pool()
-        self.relations = [block.rows for block in atoms]
+        self.n_objects = len(task.names.objects)
+        self.rows = [block.rows for block in atoms]
+        self.first_label = Ints([block.first for block in atoms])
         self.predicate_of = self.pool.ints(task.n_facts, NONE)
-        self.row_of = self.pool.ints(task.n_facts, 0)
         self.group_of = self.pool.ints(task.n_facts, NONE)
-        self.members = Ints()
+        self.predicates_at_hand = Ints()
         self.is_broken = Ints()
         self.locate_facts(atoms)
-        self.actions_adding = self.added_predicates().inverted(len(atoms))
+        self.runs_adding = self.added_predicates().inverted(len(atoms))
 
     def predicates(self) -> list[int]:
         """Those that have basic facts."""
@@ -103,14 +114,15 @@ class InvariantProver:
         self.assign_groups(candidate)
         self.check_initial_state()
         for predicate, _ in candidate:
-            actions = self.actions_adding.of(predicate)
+            runs = self.runs_adding.of(predicate)
             number: i32 = predicate
-            for action in actions.data[: actions.size]:
-                if not self.n_sound:
-                    return None
-                imbalance = self.check_action(action, number)
-                if imbalance is not None:
-                    return imbalance
+            for run in runs.data[: runs.size]:
+                for action in range(self.run_start.data[run], self.run_start.data[run + 1]):
+                    if not self.n_sound:
+                        return None
+                    imbalance = self.check_action(action, number)
+                    if imbalance is not None:
+                        return imbalance
         return self.sound_groups() if self.n_sound else None
 
     @cython.cfunc
@@ -126,7 +138,6 @@ class InvariantProver:
                 assert task.fact_label.data[fact] >= first
                 if not task.negation.data[fact]:
                     self.predicate_of[fact] = self.facts_of.size
-                    self.row_of[fact] = task.fact_label.data[fact] - first
                     self.facts_of.push(fact)
                 fact += 1
             self.facts_of.end_row()
@@ -134,7 +145,8 @@ class InvariantProver:
 
     @cython.cfunc
     def added_predicates(self) -> Lists:
-        """By action."""
+        """By run. It finds the runs."""
+        self.run_start = Ints()
         added: Lists = Lists()
         predicates: Ints = Ints()
         for action in range(self.task.n_actions):
@@ -145,30 +157,39 @@ class InvariantProver:
                     if self.predicate_of[fact] != NONE:
                         predicates.push(self.predicate_of[fact])
             predicates.sort_unique()
-            added.append(predicates)
+            if not action or not are_alike(predicates.all(), added.of(added.size - 1)):
+                added.append(predicates)
+                self.run_start.push(action)
+        self.run_start.push(self.task.n_actions)
         return added
 
     def assign_groups(self, candidate: Candidate) -> None:
         """Sort the candidate's facts into groups, all sound so far."""
-        for fact in self.members.data[: self.members.size]:
-            self.group_of[fact] = NONE
-        self.members.clear()
+        for earlier in self.predicates_at_hand.data[: self.predicates_at_hand.size]:
+            facts = self.facts_of.of(earlier)
+            for fact in facts.data[: facts.size]:
+                self.group_of[fact] = NONE
+        self.predicates_at_hand.clear()
         key = blank_key(len(candidate[0][1]))
-        keys = table_for(key, self.budget)
+        keys: IndexedRelation = IndexedRelation(
+            len(candidate[0][1]), (), self.budget, self.n_objects
+        )
+        n_members: i64 = 0
         for predicate, positions in candidate:
-            relation: IndexedRelation = self.relations[predicate]
+            rows: PackedRows = self.rows[predicate]
             columns: Ints = Ints(positions)
             facts = self.facts_of.of(predicate)
             for fact in facts.data[: facts.size]:
-                row = relation.row(self.row_of[fact])
+                row = self.row_of(fact)
                 for place in range(columns.size):
-                    key.data[place] = row[columns.data[place]]
-                self.group_of[fact] = keys.insert(cython.cast(u64p, key.data))
-            self.members.push_all(facts)
-        self.budget.spend(1000 + 100 * len(candidate) + 8 * self.members.size + self.task.init.size)
+                    key.data[place] = rows.at(row, columns.data[place])
+                self.group_of[fact] = keys.insert(key.data)
+            self.predicates_at_hand.push(predicate)
+            n_members += facts.size
+        self.budget.spend(1000 + 100 * len(candidate) + 8 * n_members + self.task.init.size)
         self.is_broken.clear()
-        self.is_broken.resize(keys.size, False)
-        self.n_sound = keys.size
+        self.is_broken.resize(keys.size(), False)
+        self.n_sound = keys.size()
 
     @cython.cfunc
     def check_initial_state(self) -> cython.int:
@@ -255,7 +276,13 @@ class InvariantProver:
     @cython.cfunc
     def atom(self, fact: i32) -> NumberedAtom:
         predicate = self.predicate_of[fact]
-        return predicate, self.relations[predicate][self.row_of[fact]]
+        return predicate, self.rows[predicate][self.row_of(fact)]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def row_of(self, fact: i32) -> i32:
+        return self.task.fact_label.data[fact] - self.first_label.data[self.predicate_of[fact]]
 
     @cython.cfunc
     def consumed(self, action: i32, effect: EffectView) -> list[NumberedAtom]:
@@ -271,8 +298,24 @@ class InvariantProver:
 
     @cython.cfunc
     def sound_groups(self) -> list[Group]:
-        groups: list[list[int]] = [[] for _ in range(self.is_broken.size)]
-        for fact in self.members.data[: self.members.size]:
-            if not self.is_broken.data[self.group_of[fact]]:
-                groups[self.group_of[fact]].append(fact)
-        return [tuple(group) for group in groups if len(group) > 1]
+        """Those with several facts."""
+        members: Ints = Ints()
+        group_of_member: Ints = Ints()
+        for predicate in self.predicates_at_hand.data[: self.predicates_at_hand.size]:
+            facts = self.facts_of.of(predicate)
+            for fact in facts.data[: facts.size]:
+                if not self.is_broken.data[self.group_of[fact]]:
+                    members.push(fact)
+                    group_of_member.push(self.group_of[fact])
+        groups: Lists = group_of_member.grouped(self.is_broken.size)
+        items = groups.items.data
+        for place in range(members.size):
+            items[place] = members.data[items[place]]
+        found = []
+        for group in range(groups.size):
+            facts = groups.of(group)
+            if facts.size > 1:
+                found.append(
+                    cython.cast(cython.p_char, facts.data)[: facts.size * cython.sizeof(i32)]
+                )
+        return found

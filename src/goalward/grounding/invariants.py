@@ -32,7 +32,7 @@ def mutex_groups(task: Task, atoms: list[Block], budget: Budget) -> Lists:
         if arity or predicate not in search.proved_predicates:
             for seed in _seeds(predicate, arity):
                 search.grow(seed, one_is_enough=not arity)
-    return Lists(search.groups)
+    return Lists([memoryview(group).cast("i") for group in search.groups])
 
 
 @cython.final

@@ -2,9 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from goalward.task.names import Call, GroundLiteral
+
+
+class Rows(Protocol):
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, row: int, /) -> Sequence[int]: ...
 
 
 class Block(NamedTuple):
@@ -13,7 +19,7 @@ class Block(NamedTuple):
     first: int
     name: str
     arity: int
-    rows: Sequence[Sequence[int]]
+    rows: Rows
     positive: bool = True
 
 

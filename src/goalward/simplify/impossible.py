@@ -43,7 +43,7 @@ def set_required(task: Task, facts: Row, required: i32p, needed: cython.bint) ->
 
 
 @simplification(Features.NUMERIC, Preserves.ALL_PLANS)
-def without_impossible(task: Task, budget: Budget) -> Task:
+def without_impossible(task: Task, budget: Budget, in_place: bool = False) -> Task:
     """Drop actions and effects that need two facts of a group, and deletes of false facts."""
     restriction: Restriction = Restriction(task)
     required = restriction.pool.ints(task.groups.size, NO_MEMBER)
@@ -59,4 +59,4 @@ def without_impossible(task: Task, budget: Budget) -> Task:
             condition = task.effect_condition.of(effect)
             restriction.dropped_effect[effect] = any_excluded(task, condition, required)
         set_required(task, pre, required, False)
-    return restriction.apply(budget)
+    return restriction.apply_in_place(budget) if in_place else restriction.apply(budget)

@@ -6,7 +6,7 @@ A constraint keeps its initial truth until one of its variables is updated, and 
 import cython
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Lists, Pool, Row, row_at
-from cython.cimports.goalward.support.native import i32, i32p, u8p
+from cython.cimports.goalward.support.native import i32, i32p, i64, u8p
 from cython.cimports.goalward.task.restriction import IGNORED, KEPT, NEVER_TRUE, Restriction
 from cython.cimports.goalward.task.task import Task
 
@@ -14,24 +14,86 @@ from goalward.simplify.simplification import simplification
 from goalward.task.features import Features, Preserves
 
 SUPPORTS = Features.NUMERIC
+MET = cython.declare(i32, -2)
+
+
+@cython.final
+@cython.cclass
+class Waiting:
+    """Conditions, each of which waits in a list for the first of its facts that is not reached."""
+
+    conditions: Lists
+    reached: u8p
+    pool: Pool
+    first: i32p  # by fact: a condition that waits for it, or -1. NULL if there are no conditions
+    following: i32p  # by condition: the next in its list, or -1, or MET
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def is_met(self, index: i32) -> cython.bint:
+        return self.following[index] == MET
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def advance(self, index: i32, place: i64) -> cython.bint:
+        """Whether the condition is met, given that its facts before this place are reached."""
+        facts = self.conditions.of(index)
+        for fact in facts.data[place : facts.size]:
+            if not self.reached[fact]:
+                self.following[index], self.first[fact] = self.first[fact], index
+                return False
+        self.following[index] = MET
+        return True
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def next_met(self, fact: i32) -> i32:
+        """A condition that lacked only this fact, now reached. -1 if there is no more."""
+        while self.first and self.first[fact] >= 0:
+            index = self.first[fact]
+            self.first[fact] = self.following[index]
+            if self.advance(index, near_place_of(self.conditions.of(index), fact)):
+                return index
+        return -1
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def near_place_of(facts: Row, fact: i32) -> i64:
+    """At or a little before its place in the sorted row, so that no long row is scanned twice."""
+    low: i64 = 0
+    high: i64 = facts.size
+    while high - low > 8:
+        middle = (low + high) // 2
+        low, high = (middle, high) if facts.data[middle] <= fact else (low, middle)
+    return low
+
+
+@cython.cfunc
+def waiting_for(conditions: Lists, reached: u8p, n_facts: i32) -> Waiting:
+    """No condition waits until it is first advanced."""
+    waiting: Waiting = Waiting()
+    waiting.conditions, waiting.reached, waiting.pool = conditions, reached, Pool()
+    waiting.following = waiting.pool.ints(conditions.size, 0)
+    if conditions.size:
+        waiting.first = waiting.pool.ints(n_facts, -1)
+    return waiting
 
 
 @cython.final
 @cython.cclass
 class Consequences:
-    """The facts that follow from some by the axioms and, if asked, by the actions.
-
-    Each action, effect and axiom counts what it still waits for: its conditions, and one signal
-    more. The start gives that to the actions and axioms, and an action to its effects.
-    """
+    """The facts that follow from some by the axioms and, if asked, by the actions."""
 
     task: Task
     pool: Pool
     reached: u8p  # by fact
     queue: Ints
-    action_waits: i32p
-    effect_waits: i32p
-    axiom_waits: i32p
+    actions: Waiting
+    effects: Waiting  # each from when its action is met
+    axioms: Waiting
     target: Ints  # by update: its variable. None without numbers
     readers: Lists  # by variable: the facts whose constraints have it
     is_updated: u8p  # by variable
@@ -40,20 +102,23 @@ class Consequences:
     def __init__(self, task: Task, facts: Ints, with_actions: cython.bint) -> None:
         self.task = task
         self.pool = Pool()
-        self.reached = self.pool.flags(task.n_facts)
+        reached = self.reached = self.pool.flags(task.n_facts)
         self.queue = Ints()
+        self.axioms = waiting_for(task.axiom_body, reached, task.n_facts)
+        self.actions = waiting_for(task.pre if with_actions else Lists(), reached, task.n_facts)
+        conditions = task.effect_condition if with_actions else Lists()
+        self.effects = waiting_for(conditions, reached, task.n_facts)
         self.reach(facts.all())
-        self.axiom_waits = self.counters(task.axiom_body)
+        if with_actions and task.numbers is not None:
+            self.start_numbers()
         for axiom in range(task.axiom_body.size):
-            self.signal_axiom(axiom)
-        if with_actions:
-            if task.numbers is not None:
-                self.start_numbers()
-            self.action_waits = self.counters(task.pre)
-            self.effect_waits = self.counters(task.effect_condition)
-            for action in range(task.n_actions):
-                self.signal_action(action)
-        self.propagate(with_actions)
+            if self.axioms.advance(axiom, 0):
+                self.derive(axiom)
+        for action in range(self.actions.conditions.size):
+            if self.actions.advance(action, 0):
+                self.apply_action(action)
+                self.propagate()
+        self.propagate()
 
     def start_numbers(self) -> None:
         numbers = self.task.numbers
@@ -68,28 +133,15 @@ class Consequences:
         self.reach(self.true_at_first.all())
 
     @cython.cfunc
-    def counters(self, conditions: Lists) -> i32p:
-        waits = self.pool.ints(conditions.size, 0)
-        for index in range(conditions.size):
-            waits[index] = conditions.length(index) + 1
-        return waits
-
-    @cython.cfunc
-    def propagate(self, with_actions: cython.bint) -> cython.int:
-        task = self.task
-        nothing: Lists = Lists().inverted(task.n_facts)
-        actions_of = task.users() if with_actions else nothing
-        effects_of = task.effect_condition.inverted(task.n_facts) if with_actions else nothing
-        axioms_of = task.axiom_body.inverted(task.n_facts)
+    def propagate(self) -> cython.int:
         while self.queue.size:
             fact = self.queue.pop()
-            actions, effects, axioms = actions_of.of(fact), effects_of.of(fact), axioms_of.of(fact)
-            for action in actions.data[: actions.size]:
-                self.signal_action(action)
-            for effect in effects.data[: effects.size]:
-                self.signal_effect(effect)
-            for axiom in axioms.data[: axioms.size]:
-                self.signal_axiom(axiom)
+            while (action := self.actions.next_met(fact)) >= 0:
+                self.apply_action(action)
+            while (effect := self.effects.next_met(fact)) >= 0:
+                self.apply_effect(effect)
+            while (axiom := self.axioms.next_met(fact)) >= 0:
+                self.derive(axiom)
         return 0
 
     @cython.cfunc
@@ -110,31 +162,25 @@ class Consequences:
         return 0
 
     @cython.cfunc
-    def signal_action(self, action: i32) -> cython.int:
-        self.action_waits[action] -= 1
-        if not self.action_waits[action]:
-            self.reach(self.task.add.of(action))
-            if self.target is not None:
-                self.make_updates(self.task.updates.of(action))
-            for effect in range(self.task.effects_start(action), self.task.effects_end(action)):
-                self.signal_effect(effect)
+    def apply_action(self, action: i32) -> cython.int:
+        self.reach(self.task.add.of(action))
+        if self.target is not None:
+            self.make_updates(self.task.updates.of(action))
+        for effect in range(self.task.effects_start(action), self.task.effects_end(action)):
+            if self.effects.advance(effect, 0):
+                self.apply_effect(effect)
         return 0
 
     @cython.cfunc
-    def signal_effect(self, effect: i32) -> cython.int:
-        self.effect_waits[effect] -= 1
-        if not self.effect_waits[effect]:
-            self.reach(self.task.effect_add.of(effect))
-            if self.target is not None:
-                self.make_updates(self.task.effect_updates.of(effect))
+    def apply_effect(self, effect: i32) -> cython.int:
+        self.reach(self.task.effect_add.of(effect))
+        if self.target is not None:
+            self.make_updates(self.task.effect_updates.of(effect))
         return 0
 
     @cython.cfunc
-    def signal_axiom(self, axiom: i32) -> cython.int:
-        self.axiom_waits[axiom] -= 1
-        if not self.axiom_waits[axiom]:
-            self.reach(row_at(self.task.axiom_head.data + axiom, 1))
-        return 0
+    def derive(self, axiom: i32) -> cython.int:
+        return self.reach(row_at(self.task.axiom_head.data + axiom, 1))
 
 
 @cython.cfunc
@@ -152,8 +198,8 @@ def certain_facts(task: Task, possible: Consequences) -> Consequences:
     """Those that hold in every reachable state."""
     pool: Pool = Pool()
     deleted = pool.flags(task.n_facts)
-    flag_facts(deleted, task.delete, possible.action_waits)
-    flag_facts(deleted, task.effect_delete, possible.effect_waits)
+    flag_facts(deleted, task.delete, possible.actions)
+    flag_facts(deleted, task.effect_delete, possible.effects)
     lasting: Ints = Ints([fact for fact in task.init.data[: task.init.size] if not deleted[fact]])
     for fact in range(task.n_basic, task.n_facts):
         opposite = task.complement.data[fact]
@@ -175,8 +221,8 @@ def certain_facts(task: Task, possible: Consequences) -> Consequences:
 def flag_read(is_read: u8p, possible: Consequences, certain: Consequences) -> cython.int:
     """Flag the facts that the goal or a possible condition reads, if only through axioms."""
     task = possible.task
-    flag_facts(is_read, task.pre, possible.action_waits)
-    flag_facts(is_read, task.effect_condition, possible.effect_waits)
+    flag_facts(is_read, task.pre, possible.actions)
+    flag_facts(is_read, task.effect_condition, possible.effects)
     pending: Ints = Ints(task.goal)
     for fact in range(task.n_basic, task.n_facts):
         if is_read[fact]:
@@ -190,7 +236,7 @@ def flag_read(is_read: u8p, possible: Consequences, certain: Consequences) -> cy
                 pending.push(task.complement.data[fact])
             axioms = axioms_for.of(fact)
             for axiom in axioms.data[: axioms.size]:
-                if not possible.axiom_waits[axiom]:
+                if possible.axioms.is_met(axiom):
                     pending.push_all(task.axiom_body.of(axiom))
         is_read[fact] = True
     return 0
@@ -198,10 +244,10 @@ def flag_read(is_read: u8p, possible: Consequences, certain: Consequences) -> cy
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def flag_facts(flags: u8p, rows: Lists, waits: i32p) -> cython.void:
-    """Flag the facts in the rows of the actions or effects that wait for nothing."""
+def flag_facts(flags: u8p, rows: Lists, waiting: Waiting) -> cython.void:
+    """Flag the facts in the rows of the actions or effects whose conditions are met."""
     for index in range(rows.size):
-        if not waits[index]:
+        if waiting.is_met(index):
             facts = rows.of(index)
             for fact in facts.data[: facts.size]:
                 flags[fact] = True
@@ -215,10 +261,16 @@ def unreachable_goals(task: Task) -> list[int]:
 
 
 @simplification(SUPPORTS, Preserves.ALL_PLANS)
-def without_unreachable(task: Task, budget: Budget) -> Task:
+def without_unreachable(task: Task, budget: Budget, in_place: bool = False) -> Task:
     """Also drops facts that always hold, and negations and derived facts that nothing reads."""
-    possible = possible_facts(task)
+    restriction = reachable_part(task)
     budget.spend(4 * task.pre.items.size)
+    return restriction.apply_in_place(budget) if in_place else restriction.apply(budget)
+
+
+@cython.cfunc
+def reachable_part(task: Task) -> Restriction:
+    possible = possible_facts(task)
     certain = certain_facts(task, possible)
     restriction: Restriction = Restriction(task)
     is_read = restriction.pool.flags(task.n_facts)
@@ -231,4 +283,4 @@ def without_unreachable(task: Task, budget: Budget) -> Task:
             restriction.fate[fact] = IGNORED
         elif not task.is_basic(fact) or task.negation.data[fact]:
             restriction.fate[fact] = KEPT if is_read[fact] else IGNORED
-    return restriction.apply(budget)
+    return restriction

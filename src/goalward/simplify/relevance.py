@@ -63,8 +63,10 @@ class Relevance:
     @cython.cfunc
     def select(self) -> Restriction:
         task = self.task
-        adders, effect_adders = task.adders(), task.effect_adders()
-        deleters, effect_deleters = task.deleters(), task.effect_deleters()
+        # Not the task's own indexes, which would outlive their use. Few tasks have feared facts.
+        adders: Lists = task.add.inverted(task.n_facts)
+        effect_adders: Lists = task.effect_add.inverted(task.n_facts)
+        effect_deleters: Lists = task.effect_delete.inverted(task.n_facts)
         axioms_for: Lists = task.axioms_by_head()
         if task.numbers is not None:
             self.start_numbers()
@@ -91,7 +93,8 @@ class Relevance:
             for axiom in axioms.data[: axioms.size]:
                 self.note_all(task.axiom_body.of(axiom), gained)
             self.follow(adders.of(fact), effect_adders.of(fact), gained & WANTED)
-            self.follow(deleters.of(fact), effect_deleters.of(fact), gained & FEARED)
+            deleters = task.deleters().of(fact) if gained & FEARED else row_at(cython.NULL, 0)
+            self.follow(deleters, effect_deleters.of(fact), gained & FEARED)
         return self.restriction
 
     def start_numbers(self) -> None:
@@ -202,11 +205,11 @@ class Relevance:
 
 
 @simplification(Features.NUMERIC, Preserves.A_CHEAPEST_PLAN)
-def without_irrelevant(task: Task, budget: Budget) -> Task:
+def without_irrelevant(task: Task, budget: Budget, in_place: bool = False) -> Task:
     relevance: Relevance = Relevance(task)
     restriction = relevance.select()
     budget.spend(4 * task.pre.items.size)
-    smaller = restriction.apply(budget)
+    smaller = restriction.apply_in_place(budget) if in_place else restriction.apply(budget)
     if task.numbers is None:
         return smaller
     from goalward.simplify.unread import without_unread

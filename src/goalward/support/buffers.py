@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 
 import cython
-from cython.cimports.cpython.mem import PyMem_RawFree, PyMem_RawRealloc
+from cython.cimports.cpython.mem import PyMem_RawCalloc, PyMem_RawFree, PyMem_RawRealloc
 from cython.cimports.goalward.support.buffers import Row
 from cython.cimports.goalward.support.native import i32, i32p, i64, i64p, u8p, u64, u64p
 from cython.cimports.libc.stdlib import qsort
@@ -17,6 +17,7 @@ GROWTH_STEP = cython.declare(i64, 1 << 20)  # bytes
 WORTH_ANNOUNCING = cython.declare(i64, 1 << 17)
 LARGEST_COPIED = cython.declare(i64, pages.LARGEST_COPIED)
 WORTH_HUGE_PAGES = cython.declare(i64, 4 << 20)
+WORTH_RETURNING = cython.declare(i64, 2 << 20)
 SHORT_LIST = cython.declare(i64, 24)
 # Spare capacity would hide an overrun from AddressSanitizer, and a pointer kept across growth.
 # Only short arrays can afford to move at every step.
@@ -66,6 +67,13 @@ class Buffer:
         return self.size
 
     def __dealloc__(self) -> None:
+        # Once glibc has freed a large block, it keeps the memory of all that are no larger, for
+        # reuse. Shrunk first, the block goes back to the system and sets no such precedent.
+        item_bytes: i64 = 8 if isinstance(self, Longs) else 4 if isinstance(self, Ints) else 1
+        if self.allocated * item_bytes >= WORTH_RETURNING and (
+            rest := PyMem_RawRealloc(self.memory, 1)
+        ):
+            self.memory = rest
         PyMem_RawFree(self.memory)
 
 
@@ -122,6 +130,12 @@ class Ints(Integers):
         self.size += values.size
         return 0
 
+    def trim(self) -> None:
+        """Give back the room beyond `size`."""
+        if self.allocated * cython.sizeof(i32) >= WORTH_ANNOUNCING:
+            self.reallocate(max(self.size, 1), cython.sizeof(i32))
+            self.data, self.capacity = cython.cast(i32p, self.memory), self.allocated
+
     def grouped(self, size: i64) -> "Lists":
         """For each value below `size`, the places that hold it, in order."""
         return counting_sort(self.all(), cython.NULL, size)
@@ -142,6 +156,17 @@ class Ints(Integers):
                 data[i], moved = moved, data[i]
             kept += 1
         self.size = kept
+
+
+def zeros(size: i64) -> Ints:
+    """The system supplies no memory for these until they are written to."""
+    memory = PyMem_RawCalloc(size, cython.sizeof(i32))
+    if not memory:
+        raise MemoryError
+    values: Ints = Ints.__new__(Ints)
+    values.memory, values.data = memory, cython.cast(i32p, memory)
+    values.size = values.capacity = values.allocated = size
+    return values
 
 
 class Longs(Integers):
@@ -215,6 +240,9 @@ def counting_sort(keys: Row, starts: i32p, size: i64) -> Lists:
     """For each key below `size`, the rows that hold it. Without `starts`, each key is a row."""
     result: Lists = Lists()
     result.size = size
+    if not keys.size:
+        result.starts = zeros(size + 1)
+        return result
     result.starts.resize(size + 2, 0)
     result.items.resize(keys.size, 0)
     # Counts sit two places up, so that filling the rows leaves each start in its place.

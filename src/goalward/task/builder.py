@@ -5,10 +5,11 @@ For an action: fill `pre` and call begin_action; for each effect fill `condition
 """
 
 import cython
-from cython.cimports.goalward.support.buffers import Ints, Lists
+from cython.cimports.goalward.support.buffers import Ints, Lists, has
 from cython.cimports.goalward.support.native import i32, i64
 from cython.cimports.goalward.task.task import Task
 
+from goalward.support.buffers import zeros
 from goalward.task.costs import CostScale
 from goalward.task.names import Names
 
@@ -104,9 +105,11 @@ class TaskBuilder:
     def end_action(self, cost: i64, label: i32) -> cython.int:
         task = self.task
         self.settle(self.plain_add, self.plain_delete)
-        task.first_effect.push(task.effect_action.size)
+        if task.effect_action.size:  # until then it is all zeros, which `finish` has for nothing
+            task.first_effect.resize(task.n_actions + 1, 0)
+            task.first_effect.push(task.effect_action.size)
         # Adding what already holds matters only if a conditional effect might delete it.
-        if not task.has_effects(task.n_actions):
+        if not (task.effect_action.size and task.has_effects(task.n_actions)):
             self.drop(self.plain_add, REQUIRED)
         task.pre.append(self.pre)
         task.add.append(self.plain_add)
@@ -139,6 +142,11 @@ class TaskBuilder:
         goal.sort_unique()
         self.task.init = init
         self.task.goal = goal
+        if not self.task.effect_action.size:
+            self.task.first_effect = zeros(self.task.n_actions + 1)
+        if not has(self.task.negation.all(), True):
+            self.task.negation = zeros(self.task.n_facts)
+            self.task.stratum = zeros(self.task.n_facts)
         return self.task.with_groups(groups)
 
     def mark(self, facts: Ints, flag: i32) -> cython.void:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import cython
 from cython.cimports.goalward.support.budget import Budget
-from cython.cimports.goalward.support.buffers import Ints, Lists, row_at
+from cython.cimports.goalward.support.buffers import Ints
 from cython.cimports.goalward.support.key_table import KeyTable
 from cython.cimports.goalward.support.native import INFINITE, i32, i32p, i64, u64p, words_of
 
@@ -83,14 +83,6 @@ class IndexedRelation:
         if not 0 <= number < self.rows.size:
             raise IndexError(number)
         return [value for value in self.row(number)[: self.arity]]
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """It comes back as plain rows, which is all that a task's names need."""
-        rows: Lists = Lists()
-        for number in range(self.rows.size):
-            rows.items.push_all(row_at(self.row(number), self.arity))
-            rows.end_row()
-        return rows.__reduce__()
 
     def insert(self, padded_row: i32p) -> i32:
         """The row's number, which is the old size if the row is new."""
