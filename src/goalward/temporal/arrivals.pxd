@@ -1,6 +1,6 @@
 from goalward.heuristics.relaxation.best_supporters cimport BestSupporters
 from goalward.heuristics.relaxation.propagation cimport Countdown
-from goalward.support.native cimport i32, i64
+from goalward.support.native cimport i32, i64, u8
 from goalward.temporal.timeline cimport Timeline
 from goalward.temporal.workload cimport Workload
 
@@ -13,6 +13,8 @@ cdef class Arrivals(BestSupporters):
     cdef Countdown countdown
     cdef i32* action_of  # by operator
     cdef i64* duration  # by action
+    cdef u8* in_plan  # by action
+    cdef bint heeds_deadlines
     cdef i64 thrift  # how much work counts beside time, in percent
 
     # By fact, in the state explored last. A fact's cost is its time, plus a share of its work.

@@ -21,6 +21,8 @@ from goalward.task.features import Features
 
 
 class Arrivals(BestSupporters):
+    """Its value is the number of steps in the relaxed plan."""
+
     promises = Promises(Features.NUMERIC, safe=False)  # its deadlines are estimates
 
     def __init__(self, timeline: Timeline, workload: Workload) -> None:
@@ -29,7 +31,12 @@ class Arrivals(BestSupporters):
         BestSupporters.__init__(self, transitions, Pricing.STEPS, relaxed)
         self.timeline, self.workload = timeline, workload
         self.countdown, self.action_of = Countdown(relaxed), relaxed.action.data
+        self.heeds_deadlines = not timeline.is_lenient
+        self.is_ff, self.thrift = True, 10
+        self.in_plan = self.pool.flags(self.task.n_actions)
         self.duration = self.pool.longs(self.task.n_actions + 1, 0)
+        for action in range(self.task.n_actions):
+            self.duration[action] = workload.duration.data[action]
         self.time = self.pool.longs(relaxed.n_facts, 0)
         self.work = self.pool.longs(relaxed.n_facts, 0)
         self.free_from = self.pool.longs(relaxed.n_facts, 0)
@@ -58,14 +65,32 @@ class Arrivals(BestSupporters):
         self.budget.spend(spent)
         return INFINITE if targets_left else 0
 
+    def extract(self, state: u64p) -> i64:
+        self.list_subgoals()
+        self.plan.clear()
+        for fact in self.subgoals.data[: self.subgoals.size]:
+            action = self.action_of[self.supporter[fact].operator]
+            if action != self.relaxed.free_action and not self.in_plan[action]:
+                self.in_plan[action] = True
+                self.plan.push(action)
+        for action in self.plan.data[: self.plan.size]:
+            self.in_plan[action] = False
+        return self.plan.size
+
     def fire(self, operator: i32) -> cython.int:
         """Offer its effects, at the time when it can end."""
         relaxed = self.relaxed
-        start, duration = self.earliest_start(operator), self.duration[self.action_of[operator]]
+        action = self.action_of[operator]
+        start, duration = self.earliest_start(operator), self.duration[action]
+        needed_until = start + self.workload.exposure.data[action]
         work, pre = duration, relaxed.pre.of(operator)
         for fact in pre.data[: pre.size]:
             work = capped_sum(work, self.work[fact])
-            if fact < self.task.n_facts and start > self.workload.deadline.data[fact]:
+            if (
+                fact < self.task.n_facts
+                and self.heeds_deadlines
+                and needed_until > self.workload.deadline.data[fact]
+            ):
                 return 0
         end = capped_sum(start, duration)
         cost = capped_sum(end + 1, work // PERCENT * self.thrift)

@@ -19,10 +19,20 @@ class Schedule(NamedTuple):
     steps: list[TimedStep]
     verdict: Verdict
     stage: Stage
+
+
+class Rating(NamedTuple):
+    """The less the better."""
+
+    tardiness: int
+    cost: Number  # by the metric or, if that is time alone or there is none, the makespan
+    makespan: int
+    length: int
+
+
+class Rated(NamedTuple):
+    rating: Rating
     sequence: Sequence
-
-
-Rating = tuple[Number, ...]  # the less the better
 
 
 class Best:
@@ -35,32 +45,37 @@ class Best:
             not metric.maximises and getattr(metric.expression, "name", None) == TOTAL_TIME
         )
         self.schedule: Schedule | None = None
-        self.rating: Rating | None = None
+        self.rated: Rated | None = None
 
-    def offer(self, workshop: Workshop, actions: list[int]) -> tuple[Rating, Sequence] | None:
+    def offer(self, workshop: Workshop, actions: list[int]) -> Rated | None:
         """The plan without its needless steps, and how good it is. None if it has no schedule."""
         fewer = without_needless_actions(workshop.transitions, actions, ELIMINATION)
-        rated = self._rated(workshop, fewer)
+        rated = self._rate(workshop, fewer)
         if len(fewer) < len(actions) and not (rated and self.is_by_makespan):
-            whole = self._rated(workshop, actions)
-            if whole and not (rated and rated[0] <= whole[0]):
+            whole = self._rate(workshop, actions)
+            if whole and not (rated and rated.rating <= whole.rating):
                 return whole
         return rated
 
-    def _rated(self, workshop: Workshop, actions: list[int]) -> tuple[Rating, Sequence] | None:
+    def _rate(self, workshop: Workshop, actions: list[int]) -> Rated | None:
         sequence = scheduled(workshop.timeline, actions)
         if sequence is None:
             return None
-        rating: Rating = (sequence.makespan, len(actions))
-        if self.is_by_makespan and self.rating and rating >= self.rating:
-            return rating, sequence
+        rating = Rating(sequence.tardiness, sequence.makespan, sequence.makespan, len(actions))
+        if rating.tardiness or (self.is_by_makespan and not self._is_better(rating)):
+            return Rated(rating, sequence)
         budget, steps = workshop.transitions.budget, workshop.stage.steps_of(sequence)
         spend(budget, WORK_PER_STEP * len(steps))
         verdict = validate_schedule(self._problem, steps, budget.poll)
         if not verdict.valid:  # a conditional effect or a rounded duration has gone another way
             return None
-        rating = rating if self.is_by_makespan else (verdict.cost, *rating)
-        if self.rating is None or rating < self.rating:
-            self.schedule, self.rating = Schedule(steps, verdict, workshop.stage, sequence), rating
+        rated = Rated(
+            rating if self.is_by_makespan else rating._replace(cost=verdict.cost), sequence
+        )
+        if self._is_better(rated.rating):
+            self.schedule, self.rated = Schedule(steps, verdict, workshop.stage), rated
             self._on_better(self.schedule)
-        return rating, sequence
+        return rated
+
+    def _is_better(self, rating: Rating) -> bool:
+        return self.rated is None or rating < self.rated.rating

@@ -1,10 +1,11 @@
 """A durative action as one step, during which nothing else happens."""
 
-from goalward.frontend.model import ADDITIVE, DURATION, Action, DurativeAction, Effect, Update
+from collections.abc import Iterator
+
+from goalward.frontend.model import ADDITIVE, DURATION, Action, DurativeAction, Effect, Not, Update
 from goalward.temporal.durations import Span
-from goalward.temporal.regression import NoRegression, Regression, updated
+from goalward.temporal.regression import NoRegression, Regression, makes, updated
 from goalward.temporal.rewriting import (
-    TRUE,
     all_of,
     condition_with_terms,
     effect_with_terms,
@@ -12,7 +13,7 @@ from goalward.temporal.rewriting import (
     setting,
     with_terms,
 )
-from goalward.temporal.symbols import Symbols, written_by
+from goalward.temporal.symbols import Symbols
 
 
 def compressed(action: DurativeAction, span: Span, symbols: Symbols) -> Action:
@@ -24,10 +25,7 @@ def compressed(action: DurativeAction, span: Span, symbols: Symbols) -> Action:
     for at_start, over_all, effect in action.spanning:
         end = _after(start, effect._replace(condition=all_of(over_all, effect.condition)))
         ends.append(end._replace(condition=all_of(at_start, end.condition)))
-    lasting = Effect((), TRUE, tuple(start.adds), tuple(start.deletes), tuple(start.updates))
-    for end in ends:
-        lasting = _surviving(lasting, end, start)
-    effects = (lasting, *(e for e in action.start.effects if not is_plain(e)), *ends)
+    effects = (*(part for e in start.effects for part in _lasting(e, ends, start)), *ends)
     precondition = all_of(action.start.condition, later, *start.assumptions)
     if span.is_read:
         duration = setting(DURATION, span.least[0])
@@ -46,7 +44,7 @@ def _after(start: Regression, effect: Effect) -> Effect:
             return update
         return update._replace(kind="assign", amount=updated(start.term(update.target), update))
 
-    if start.uncertain & written_by([effect]):
+    if any(update.target.name in start.uncertain for update in effect.updates):
         raise NoRegression
     return effect._replace(
         condition=start.condition(effect.condition), updates=tuple(map(regressed, effect.updates))
@@ -59,15 +57,22 @@ def _adds_up(update: Update, start: Regression) -> bool:
     return not earlier or all(each.kind in ADDITIVE for each in (update, *earlier))
 
 
-def _surviving(lasting: Effect, end: Effect, start: Regression) -> Effect:
-    """The start's effect, without what this effect of the end overwrites. An add wins by itself."""
-    adds, updates = lasting.adds, lasting.updates
-    for atom in end.deletes:
-        start.assume_distinct(atom.args, (a.args for a in adds if a.predicate == atom.predicate))
-        adds = tuple(a for a in adds if (a.predicate, a.args) != (atom.predicate, atom.args))
-    for target in (update.target for update in end.updates if not _adds_up(update, start)):
-        key = target.name, target.args
-        updates = tuple(u for u in updates if (u.target.name, u.target.args) != key)
-    if not is_plain(end) and (adds, updates) != (lasting.adds, lasting.updates):
-        raise NoRegression
-    return lasting._replace(adds=adds, updates=updates)
+def _lasting(effect: Effect, ends: list[Effect], start: Regression) -> Iterator[Effect]:
+    """An effect of the start, without what the end undoes. An add of the end wins by itself."""
+    adds = []
+    for atom in effect.adds:
+        rivals = [(e, a.args) for e in ends for a in e.deletes if a.predicate == atom.predicate]
+        if rivals and not (is_plain(effect) and all(is_plain(end) for end, _ in rivals)):
+            survives = all_of(effect.condition, Not(makes(atom, False, ends)))
+            yield Effect(effect.parameters, survives, (atom,), ())
+        elif all(args != atom.args for _, args in rivals):
+            start.assume_distinct(atom.args, (args for _, args in rivals))
+            adds.append(atom)
+    updates = effect.updates
+    for end in ends:
+        for target in (update.target for update in end.updates if not _adds_up(update, start)):
+            if not is_plain(end):
+                raise NoRegression
+            key = target.name, target.args
+            updates = tuple(u for u in updates if (u.target.name, u.target.args) != key)
+    yield effect._replace(adds=tuple(adds), updates=updates)

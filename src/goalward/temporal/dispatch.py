@@ -43,7 +43,7 @@ class Dispatch(Arrivals):
     def __init__(self, timeline: Timeline, workload: Workload) -> None:
         Arrivals.__init__(self, timeline, workload)
         pool, n_facts = self.pool, self.relaxed.n_facts
-        self.is_ff, self.aimed = True, Ints([NO_FACT])
+        self.aimed = Ints([NO_FACT])
         self.is_means, self.is_wanted = pool.flags(n_facts), pool.flags(n_facts)
         self.undoes, self.handicap = pool.flags(n_facts), pool.longs(n_facts, 0)
         self.times_chosen = pool.ints(n_facts, 0)
@@ -86,12 +86,7 @@ class Dispatch(Arrivals):
     @cython.exceptval(-1, check=False)
     def extract(self, state: u64p) -> i64:
         """The plan is for the focus alone."""
-        self.list_subgoals()
-        self.plan.clear()
-        for fact in self.subgoals.data[: self.subgoals.size]:
-            action = self.action_of[self.supporter[fact].operator]
-            if action != self.relaxed.free_action and not has(self.plan.all(), action):
-                self.plan.push(action)
+        Arrivals.extract(self, state)
         if self.plan.size < self.nearest:
             self.nearest, self.patience = self.plan.size, PATIENCE
         return self.level + self.plan.size

@@ -21,7 +21,7 @@ from goalward.frontend.model import (
     Update,
 )
 from goalward.frontend.walking import compared_terms, comparisons, function_terms
-from goalward.temporal.rewriting import all_of, condition_with_terms, setting, with_terms
+from goalward.temporal.rewriting import all_of, condition_with_terms, renaming, setting, with_terms
 from goalward.temporal.symbols import Symbols, end_effects
 
 SHARES = (Fraction(1, 2), Fraction(1, 4))  # of the way from a lower bound to an upper one
@@ -135,11 +135,4 @@ def _thresholds(target: FunctionTerm, symbols: Symbols) -> Iterator[Expression]:
                 names = dict(zip(side.args, target.args, strict=True))
                 args = [arg for term in function_terms(other) for arg in term.args]
                 if all(a in names or a[0] != "?" for a in args) and not _depends_on_duration(other):
-                    yield _renamed(other, names)
-
-
-def _renamed(expression: Expression, names: dict[str, str]) -> Expression:
-    def rename(term: FunctionTerm) -> FunctionTerm:
-        return FunctionTerm(term.name, tuple(names.get(a, a) for a in term.args), term.position)
-
-    return with_terms(expression, rename)
+                    yield with_terms(other, renaming(names))

@@ -7,12 +7,15 @@ need, such as a lock that an action takes at its start and gives back at its end
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 from goalward.frontend.model import (
     ADDITIVE,
+    EQUALS,
     Action,
+    And,
     Arguments,
     Atom,
     Comparison,
@@ -23,6 +26,7 @@ from goalward.frontend.model import (
     Forall,
     FunctionTerm,
     Not,
+    Or,
     Parameter,
 )
 from goalward.frontend.walking import function_terms
@@ -46,10 +50,19 @@ class Mode(IntEnum):
     EXCLUSIVE = 4
 
 
+class Guard(NamedTuple):
+    """A static literal."""
+
+    name: str
+    terms: tuple[Term, ...]
+    truth: bool
+
+
 class Access(NamedTuple):
     name: str
     terms: tuple[Term, ...]
     mode: Mode
+    guards: tuple[Guard, ...] = ()  # it happens only where all of these hold
 
 
 class Footprint(NamedTuple):
@@ -63,11 +76,12 @@ class Footprint(NamedTuple):
 class Footprints:
     def __init__(self, compilation: Compilation) -> None:
         self._symbols, self._problem = compilation.symbols, compilation.temporal
+        self._static_rows = cache(lambda name: set(compilation.temporal.init.get(name, ())))
         self.numbers: dict[Resource, int] = {}
         self.lifted = {name: self._footprint(o) for name, o in compilation.origins.items()}
         self._patterns: defaultdict[str, set[tuple[bool, ...]]] = defaultdict(set)
         for footprint in self.lifted.values():
-            for name, terms, _ in (access for event in footprint for access in event):
+            for name, terms, *_ in (access for event in footprint for access in event):
                 if None in terms:
                     self._patterns[name].add(tuple(term is None for term in terms))
         # An invariant must hold after each change, so changes under it may not be reordered.
@@ -90,8 +104,10 @@ class Footprints:
     def _resources(
         self, accesses: Iterable[Access], arguments: Arguments
     ) -> Iterator[tuple[Resource, Mode]]:
-        for name, terms, mode in accesses:
-            objects = tuple([arguments[t] if isinstance(t, int) else t for t in terms])
+        for name, terms, mode, guards in accesses:
+            if guards and not all(self._holds(guard, arguments) for guard in guards):
+                continue
+            objects = _objects(terms, arguments)
             if mode is Mode.READ:
                 yield (name, objects), mode
                 continue
@@ -101,6 +117,12 @@ class Footprints:
                 yield (name, tuple(masked)), Mode.CHANGE
             if name in self._in_turn:
                 yield (IN_TURN, ()), Mode.EXCLUSIVE
+
+    def _holds(self, guard: Guard, arguments: Arguments) -> bool:
+        objects = _objects(guard.terms, arguments)
+        if guard.name == EQUALS:
+            return (objects[0] == objects[1]) == guard.truth
+        return (objects in self._static_rows(guard.name)) == guard.truth
 
     def _footprint(self, origin: Origin) -> Footprint:
         action = origin.source
@@ -114,7 +136,7 @@ class Footprints:
                 (action.end, end_effects(action)),
             )
         )
-        held = list(self._reads(origin.held, scope, set()))
+        held = list(self._holdings(origin.held, scope, ()))
         for at_start, over_all, effect in action.spanning:
             inner = _hiding(scope, effect.parameters)
             start += self._reads(at_start, inner, set())
@@ -123,7 +145,7 @@ class Footprints:
         return Footprint(*(list(dict.fromkeys(event)) for event in (start, held, end)))
 
     def _event(self, condition: Condition, effects: Iterable[Effect], scope: Scope) -> list[Access]:
-        """A conditional effect is taken to fire."""
+        """A conditional effect is taken to fire, unless static facts say that it cannot."""
         accesses = list(self._reads(condition, scope, set()))
         for effect in effects:
             inner = _hiding(scope, effect.parameters)
@@ -136,9 +158,10 @@ class Footprints:
                 writes.append((target.name, target.args, mode))
             for name, args, mode in writes:
                 for each in self._instances(
-                    [p for p in effect.parameters if p.name in args], scope
+                    [p for p in effect.parameters if p.name in args], inner
                 ):
-                    accesses.append(Access(name, _terms(args, each), mode))
+                    guards = tuple(self._guards(effect.condition, True, each))
+                    accesses.append(Access(name, _terms(args, each), mode, guards))
         return accesses
 
     def _instances(self, parameters: list[Parameter], scope: Scope) -> Iterator[Scope]:
@@ -146,6 +169,41 @@ class Footprints:
         ranges = [[o for name in types for o in members.get(name, ())] for _, types in parameters]
         for objects in product(*ranges):
             yield {**scope, **{p.name: o for p, o in zip(parameters, objects, strict=True)}}
+
+    def _holdings(
+        self, condition: Condition, scope: Scope, guards: tuple[Guard, ...]
+    ) -> Iterator[Access]:
+        """What an invariant depends on. Unlike a condition's reads, that is not all that it names."""
+        if (
+            isinstance(condition, Exists | Forall)
+            and len(condition.parameters) == 1
+            and not _is_quantified(scope)
+        ):
+            for each in self._instances(list(condition.parameters), scope):
+                yield from self._holdings(condition.part, each, guards)
+        elif isinstance(condition, And | Or):
+            guards += tuple(self._guards(condition, isinstance(condition, And), scope))
+            for part in condition.parts:
+                yield from self._holdings(part, scope, guards)
+        elif isinstance(condition, Not):
+            yield from self._holdings(condition.part, scope, guards)
+        else:
+            yield from (a._replace(guards=guards) for a in self._reads(condition, scope, set()))
+
+    def _guards(self, condition: Condition, truth: bool, scope: Scope) -> Iterator[Guard]:
+        """The static literals that must hold for the condition to have this truth value."""
+        if isinstance(condition, Atom):
+            name, terms = condition.predicate, _terms(condition.args, scope)
+            is_static = (
+                name not in self._symbols.changing and name not in self._problem.domain.strata
+            )
+            if is_static and None not in terms:
+                yield Guard(name, terms, truth)
+        elif isinstance(condition, Not):
+            yield from self._guards(condition.part, not truth, scope)
+        elif isinstance(condition, And | Or) and isinstance(condition, And) == truth:
+            for part in condition.parts:
+                yield from self._guards(part, truth, scope)
 
     def _reads(self, condition: Condition, scope: Scope, seen: set[Access]) -> Iterator[Access]:
         """Also through the rules of derived predicates, each `seen` atom of which is read once."""
@@ -179,8 +237,17 @@ def _scope_of(parameters: tuple[Parameter, ...]) -> Scope:
     return {parameter.name: place for place, parameter in enumerate(parameters)}
 
 
+def _is_quantified(scope: Scope) -> bool:
+    """Only the outermost quantifier is expanded, so that a footprint stays linear in the objects."""
+    return not all(isinstance(term, int) for term in scope.values())
+
+
 def _hiding(scope: Scope, quantified: tuple[Parameter, ...]) -> Scope:
     return {**scope, **{parameter.name: None for parameter in quantified}}
+
+
+def _objects(terms: tuple[Term, ...], arguments: Arguments) -> tuple[str | None, ...]:
+    return tuple([arguments[term] if isinstance(term, int) else term for term in terms])
 
 
 def _terms(args: Arguments, scope: Scope) -> tuple[Term, ...]:

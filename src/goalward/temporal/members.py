@@ -1,7 +1,6 @@
 """The searches of the temporal planner. Each offers its plans to the best schedule so far."""
 
 from fractions import Fraction
-from itertools import count
 from typing import Any
 
 from goalward.heuristics.pricing import Pricing
@@ -14,12 +13,10 @@ from goalward.search.evaluators import ByNovelty, ByType
 from goalward.search.options import SearchOptions
 from goalward.states.successors import Transitions
 from goalward.task.costs import rounded_down
-from goalward.temporal.best import Best
+from goalward.temporal.best import Best, Rated
 from goalward.temporal.sequences import by_labels
 from goalward.temporal.stage import Workshop
 from goalward.temporal.ticks import EPSILON
-
-FIRST_PATIENCE = 5_000_000  # the work of a dispatcher's first try. It grows with each restart
 
 
 class UntilScheduled:
@@ -72,49 +69,54 @@ def _ff(transitions: Transitions) -> Any:
     return RepeatedFF(transitions, Pricing.STEPS)
 
 
-def dispatch(workshop: Workshop, best: Best, options: SearchOptions) -> Search | None:
-    if not workshop.stage.has_deadlines:
+def by_arrivals(workshop: Workshop, best: Best, options: SearchOptions) -> Search | None:
+    """Its heuristic knows the deadlines."""
+    if not workshop.stage.compilation.first_timed:
         return None
-    return UntilScheduled(workshop, best, RestartingDispatch(workshop, options.seed))
+    from goalward.temporal.arrivals import Arrivals
+
+    heuristic = Arrivals(workshop.timeline, workshop.workload)
+    return UntilScheduled(
+        workshop, best, workshop.search(heuristic, workshop.gate([]), ByNovelty())
+    )
 
 
-class RestartingDispatch:
-    """A dispatcher seldom recovers from a missed deadline, so it starts afresh, with noise."""
+def hurrying(workshop: Workshop, best: Best, options: SearchOptions) -> Search | None:
+    return Hurrying(workshop.lenient(), best, options) if workshop.stage.has_deadlines else None
 
-    def __init__(self, workshop: Workshop, seed: int) -> None:
-        from goalward.temporal.dispatch import Dispatch
 
-        self._workshop, self._seed, self._tries = workshop, seed << 32, count()
-        self._dispatch = Dispatch(workshop.timeline, workshop.workload)
-        self._engine: Any = None
-        self._patience = 0
+class Hurrying:
+    """Finds a plan that may be late, and then makes it less and less so."""
+
+    def __init__(self, workshop: Workshop, best: Best, options: SearchOptions) -> None:
+        self._workshop, self._best, self._options = workshop, best, options
+        self._engine = workshop.search(_ff(workshop.transitions), workshop.gate([]), ByNovelty())
+        self._redispatch: Any = None
 
     def run(self, work: int) -> Ending | None:
-        workshop = self._workshop
-        budget = workshop.transitions.budget
-        stop = budget.work + work
-        while budget.work < stop:
-            if self._patience <= 0:
-                number = next(self._tries)
-                spread = max(workshop.workload.duration) * (number % 4) ** 2
-                self._dispatch.restart(
-                    (10, 100, 30)[number % 3], min(number, 30), spread, self._seed + (number << 20)
-                )
-                self._engine = workshop.search(self._dispatch, workshop.gate([]))
-                self._patience = (FIRST_PATIENCE + 100 * workshop.transitions.task.size) * (
-                    1 + number // 4
-                )
-            before = budget.work
-            if ending := self._engine.run(min(stop - before, self._patience)):
-                return ending
-            self._patience -= budget.work - before
-        return None
+        workshop, best = self._workshop, self._best
+        if self._redispatch:
+            self._redispatch.run(work)
+            if self._redispatch.is_stuck:
+                return Ending(workshop.transitions)
+        elif ending := self._engine.run(work):
+            if ending.plan is None:
+                return Ending(workshop.transitions)
+            if late := best.offer(workshop.aside, ending.plan):
+                self._redispatch = _redispatch(workshop, best, late, self._options)
+                self._redispatch.consider(late)
+        return Ending(workshop.transitions, []) if best.schedule else None
 
 
 def redispatch(workshop: Workshop, best: Best, options: SearchOptions) -> Search:
+    assert best.rated
+    return _redispatch(workshop, best, best.rated, options)
+
+
+def _redispatch(workshop: Workshop, best: Best, first: Rated, options: SearchOptions) -> Search:
     from goalward.temporal.redispatch import Redispatch
 
-    return Redispatch(workshop, best, options.seed)
+    return Redispatch(workshop, best, first, options.seed)
 
 
 class Bounded:
@@ -126,9 +128,9 @@ class Bounded:
         self._engine = workshop.search(_ff(workshop.transitions), self._gate, ByNovelty())
 
     def run(self, work: int) -> Ending | None:
-        assert self._best.schedule
+        assert self._best.rated
         if self._best.is_by_makespan:
-            self._gate.latest = self._best.schedule.sequence.makespan
+            self._gate.latest = self._best.rated.sequence.makespan
         ending = self._engine.run(work)
         if ending and ending.plan is not None:
             self._best.offer(self._workshop.aside, ending.plan)
@@ -142,13 +144,13 @@ class LessWork:
     def __init__(self, workshop: Workshop, best: Best, options: SearchOptions) -> None:
         from goalward.planners.anytime import IMPROVEMENT
 
-        assert best.schedule
+        assert best.schedule and best.rated
         self._workshop, self._best, self._race = workshop, best, None
         if best.schedule.stage is workshop.stage:
             transitions = workshop.transitions
             if workshop.stage.compilation.problem.metric is None:
                 transitions = Transitions(_priced_by_time(workshop), transitions.budget)
-            incumbent = Incumbent(transitions, best.schedule.sequence.actions, self._offer)
+            incumbent = Incumbent(transitions, best.rated.sequence.actions, self._offer)
             self._race = Race(
                 IMPROVEMENT, Setting(transitions, workshop.counts, options, best=incumbent)
             )

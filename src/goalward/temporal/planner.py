@@ -33,10 +33,11 @@ NONE, ENVELOPES, ALL = Overlap
 # fmt: off
 FIRST_PLAN: tuple[tuple[str, Maker, Overlap, float, int], ...] = (
     ("sequential",         members.sequential, NONE,      6, 0),
-    ("windows",            members.gated_ff,   NONE,      2, 0),
-    ("windows-dispatch",   members.dispatch,   NONE,      2, 1),
-    ("envelopes",          members.gated_ff,   ENVELOPES, 2, 1),
-    ("envelopes-dispatch", members.dispatch,   ENVELOPES, 1, 3),
+    ("windows",            members.gated_ff,    NONE,      1, 0),
+    ("arrivals",           members.by_arrivals, NONE,      2, 0),
+    ("hurry",              members.hurrying,    NONE,      3, 1),
+    ("envelopes",          members.gated_ff,    ENVELOPES, 2, 1),
+    ("envelopes-hurry",    members.hurrying,    ENVELOPES, 2, 3),
     ("all",                members.gated_ff,   ALL,       1, 20),
     ("thorough",           members.thorough,   ALL,       1, 30),
 )

@@ -4,16 +4,18 @@ Each attempt drops some steps, and with them all that then fail to apply. The di
 what is left. Attempts go on from any result that is nearly as good as the best.
 """
 
-from itertools import count
+import math
 from random import Random
 
-from goalward.temporal.best import Best, Rating
+from goalward.temporal.best import Best, Rated, Rating
 from goalward.temporal.dispatch import Dispatch
 from goalward.temporal.sequences import Sequence
 from goalward.temporal.stage import Workshop
 
 # All were found by trial.
 THRIFTS = (100, 10, 30, 300)  # in percent. The first attempts take these in turn, from nothing
+FRESH_STARTS = 2
+FRUITLESS_PER_STEP = 100
 NOISES = (0, 10, 50)
 EVALUATIONS_PER_STEP = 3  # that an attempt may take, for each step of the best plan
 LEAST_PATIENCE = 1_000_000
@@ -22,11 +24,19 @@ SHARE_OF_CUTS = 0.4  # of the ruins. A cut drops all steps after some time; the 
 
 
 class Redispatch:
-    def __init__(self, workshop: Workshop, best: Best, seed: int) -> None:
+    """`first` may be of another stage. It then only tells how long a plan is."""
+
+    def __init__(self, workshop: Workshop, best: Best, first: Rated, seed: int) -> None:
         self._workshop, self._best, self._random = workshop, best, Random(seed)
         self._dispatch = Dispatch(workshop.timeline, workshop.workload)
-        self._current: tuple[Rating, Sequence] | None = None
-        self._attempts = count()
+        self._first = first.sequence
+        self._record: Rated | None = None
+        self._current: Rated | None = None
+        self._attempts = self._record_at = 0
+
+    @property
+    def is_stuck(self) -> bool:
+        return self._attempts > 2 * self._record_at + FRUITLESS_PER_STEP * len(self._first.actions)
 
     def run(self, work: int) -> None:
         budget = self._workshop.transitions.budget
@@ -34,35 +44,31 @@ class Redispatch:
         while budget.work < stop:
             self.attempt()
 
-    def attempt(self, most_work: float = float("inf")) -> None:
+    def attempt(self, most_work: float = math.inf) -> None:
         workshop, best, random = self._workshop, self._best, self._random
-        assert best.schedule and best.rating
-        if best.schedule.stage is workshop.stage and not self._is_good(self._current):
-            self._current = best.rating, best.schedule.sequence
-        number, known = next(self._attempts), best.schedule.sequence
-        if number < 2 or self._current is None:
-            prefix, thrift, noise, spread = [], THRIFTS[number % len(THRIFTS)], 0, 0
+        if best.schedule and best.rated and best.schedule.stage is workshop.stage:
+            self.consider(best.rated, only_if_record=True)
+        number, self._attempts = self._attempts, self._attempts + 1
+        if number < FRESH_STARTS or self._current is None:
+            prefix, thrift, spread = [], THRIFTS[number % len(THRIFTS)], 0
             noise = NOISES[number // len(THRIFTS) % len(NOISES)]
         else:
-            prefix = self._ruined(self._current[1])
+            prefix = self._ruined(self._current.sequence)
             thrift, noise = self._pick(THRIFTS), self._pick(NOISES)
-            spread = int(known.makespan * random.random() ** 4)
+            spread = int(self._current.sequence.makespan * random.random() ** 4)
         self._dispatch.restart(thrift, noise, spread, int(random.random() * 2**53))
-        evaluations = EVALUATIONS_PER_STEP * len(known.actions)
+        evaluations = EVALUATIONS_PER_STEP * len(self._first.actions)
         patience = LEAST_PATIENCE + evaluations * 3 * workshop.transitions.task.size
         engine = workshop.search(self._dispatch, workshop.gate(prefix))
         ending = engine.run(int(min(patience, most_work)))
-        if ending and ending.plan is not None:
-            result = best.offer(workshop, ending.plan)
-            if result and (
-                self._is_good(result) or not self._current or result[0] < self._current[0]
-            ):
-                self._current = result
+        if ending and ending.plan is not None and (result := best.offer(workshop, ending.plan)):
+            self.consider(result)
 
-    def _is_good(self, result: tuple[Rating, Sequence] | None) -> bool:
-        assert self._best.rating
-        least = float(self._best.rating[0])
-        return result is not None and result[0][0] <= least + TOLERANCE * abs(least)
+    def consider(self, result: Rated, only_if_record: bool = False) -> None:
+        if self._record is None or result.rating < self._record.rating:
+            self._record, self._current, self._record_at = result, result, self._attempts
+        elif not only_if_record and _is_near(result.rating, self._record.rating):
+            self._current = result
 
     def _ruined(self, sequence: Sequence) -> list[int]:
         random, steps = self._random, list(zip(sequence.actions, sequence.ends, strict=True))
@@ -78,3 +84,10 @@ class Redispatch:
     def _pick(self, options: tuple[int, ...]) -> int:
         """Of Random's methods, only `random` is promised to be the same in every Python."""
         return options[int(len(options) * self._random.random())]
+
+
+def _is_near(rating: Rating, record: Rating) -> bool:
+    if record.tardiness:
+        return rating.tardiness <= record.tardiness + TOLERANCE * record.makespan
+    least = float(record.cost)
+    return not rating.tardiness and rating.cost <= least + TOLERANCE * abs(least)

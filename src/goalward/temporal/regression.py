@@ -5,26 +5,30 @@ from functools import reduce
 
 from goalward.frontend.model import (
     ADDITIVE,
+    And,
     Arguments,
     Atom,
     Comparison,
     Condition,
     DurativeAction,
+    Effect,
     Exists,
     Expression,
-    Forall,
     FunctionTerm,
     Not,
     Operation,
+    Or,
     Update,
 )
 from goalward.temporal.rewriting import (
     FALSE,
     TRUE,
     Leaf,
+    all_of,
     condition_with_terms,
-    differ,
+    equal,
     is_plain,
+    renamed,
     with_leaves,
 )
 from goalward.temporal.symbols import Symbols, written_by
@@ -33,7 +37,7 @@ OPERATORS = {"increase": "+", "decrease": "-", "scale-up": "*", "scale-down": "/
 
 
 class NoRegression(Exception):
-    """The start changes the condition through a quantifier, a conditional effect or a rule."""
+    """The start changes a derived fact that is needed, or a value in a way that is not plain."""
 
 
 def updated(value: Expression, update: Update) -> Expression:
@@ -42,43 +46,75 @@ def updated(value: Expression, update: Update) -> Expression:
     return Operation(OPERATORS[update.kind], (value, update.amount))
 
 
+def makes(atom: Atom, truth: bool, effects: Iterable[Effect]) -> Or:
+    """The condition under which one of the effects adds the atom or, if not `truth`, deletes it."""
+    ways: list[Condition] = []
+    for effect in effects:
+        names = {name: f"{name} of an effect" for name, _ in effect.parameters}
+        parameters = tuple(each._replace(name=names[each.name]) for each in effect.parameters)
+        for other in effect.adds if truth else effect.deletes:
+            if other.predicate == atom.predicate:
+                args = tuple(names.get(arg, arg) for arg in other.args)
+                way = all_of(
+                    equal(atom.args, args, atom.position), renamed(effect.condition, names)
+                )
+                ways.append(Exists(parameters, way) if parameters else way)
+    return Or(tuple(ways))
+
+
 class Regression:
-    """Terms that are written differently are taken to differ. `assumptions` lists where."""
+    """Where it keeps a condition a conjunction, two parameters are assumed to differ."""
 
     def __init__(self, action: DurativeAction, symbols: Symbols) -> None:
-        plain = [effect for effect in action.start.effects if is_plain(effect)]
-        self.adds = [atom for effect in plain for atom in effect.adds]
-        self.deletes = [atom for effect in plain for atom in effect.deletes]
-        self.updates = [update for effect in plain for update in effect.updates]
-        self.uncertain = written_by(e for e in action.start.effects if not is_plain(e))
+        self.effects = action.start.effects
+        self.updates = [u for effect in self.effects if is_plain(effect) for u in effect.updates]
+        self.uncertain = written_by(effect for effect in self.effects if not is_plain(effect))
         self.assumptions: list[Condition] = []
-        self._changed = written_by(action.start.effects)
         self._action, self._symbols = action, symbols
         self._types = dict(action.parameters)
 
     def condition(self, condition: Condition) -> Condition:
-        self._check(condition)
+        if self._hides_a_parameter(condition):
+            raise NoRegression
         return with_leaves(condition, self._leaf)
 
     def term(self, term: FunctionTerm) -> Expression:
-        if term.name in self.uncertain:
-            raise NoRegression
         updates = [update for update in self.updates if update.target.name == term.name]
-        self.assume_distinct(term.args, (update.target.args for update in updates))
         own = [update for update in updates if update.target.args == term.args]
+        if term.name in self.uncertain or (updates and not self._is_bound(term.args)):
+            raise NoRegression
         if len(own) > 1 and any(update.kind not in ADDITIVE for update in own):
             raise NoRegression
+        self.assume_distinct(term.args, (update.target.args for update in updates))
         before: Expression = term
         return reduce(updated, own, before)
 
     def assume_distinct(self, args: Arguments, others: Iterable[Arguments]) -> None:
         for other in others:
-            if any(arg[0] == "?" and arg not in self._types for arg in args):
-                raise NoRegression
             if other != args and all(map(self._may_be_one, args, other)):
-                assumption = differ(args, other, self._action.position)
+                assumption = Not(equal(args, other, self._action.position))
                 if assumption not in self.assumptions:
                     self.assumptions.append(assumption)
+
+    def _leaf(self, leaf: Leaf, positive: bool) -> Condition:
+        if isinstance(leaf, Comparison):
+            return condition_with_terms(leaf, self.term)
+        if not written_by(self.effects) & self._symbols.read_by(leaf):
+            return leaf
+        if leaf.predicate in self._symbols.problem.domain.strata:
+            raise NoRegression
+        if leaf.predicate in self.uncertain or not self._is_bound(leaf.args):
+            stays = And((leaf, Not(makes(leaf, False, self.effects))))
+            return Or((*makes(leaf, True, self.effects).parts, stays))
+        adds = [a.args for e in self.effects for a in e.adds if a.predicate == leaf.predicate]
+        deletes = [a.args for e in self.effects for a in e.deletes if a.predicate == leaf.predicate]
+        if leaf.args in adds:
+            return TRUE
+        self.assume_distinct(leaf.args, adds + deletes)
+        return FALSE if leaf.args in deletes else leaf
+
+    def _is_bound(self, args: Arguments) -> bool:
+        return all(arg[0] != "?" or arg in self._types for arg in args)
 
     def _may_be_one(self, term: str, other: str) -> bool:
         return term == other or not self._objects(term).isdisjoint(self._objects(other))
@@ -89,23 +125,10 @@ class Regression:
             return {term}
         return {member for name in self._types[term] for member in members.get(name, ())}
 
-    def _check(self, condition: Condition) -> None:
-        if isinstance(condition, Exists | Forall):
-            if self._changed & self._symbols.read_by(condition):
-                raise NoRegression
-        elif not isinstance(condition, Atom | Comparison):
-            for part in (condition.part,) if isinstance(condition, Not) else condition.parts:
-                self._check(part)
-
-    def _leaf(self, leaf: Leaf, positive: bool) -> Condition:
-        if isinstance(leaf, Comparison):
-            return condition_with_terms(leaf, self.term)
-        is_derived = leaf.predicate in self._symbols.problem.domain.strata
-        if (self._changed if is_derived else self.uncertain) & self._symbols.read_by(leaf):
-            raise NoRegression
-        adds = [atom.args for atom in self.adds if atom.predicate == leaf.predicate]
-        deletes = [atom.args for atom in self.deletes if atom.predicate == leaf.predicate]
-        if leaf.args in adds:
-            return TRUE
-        self.assume_distinct(leaf.args, adds + deletes)
-        return FALSE if leaf.args in deletes else leaf
+    def _hides_a_parameter(self, condition: Condition) -> bool:
+        if isinstance(condition, Atom | Comparison):
+            return False
+        if isinstance(condition, And | Or):
+            return any(map(self._hides_a_parameter, condition.parts))
+        names = [] if isinstance(condition, Not) else [name for name, _ in condition.parameters]
+        return any(name in self._types for name in names) or self._hides_a_parameter(condition.part)

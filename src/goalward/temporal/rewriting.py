@@ -1,6 +1,6 @@
 """Copies of conditions, expressions and effects, with their leaves replaced."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from goalward.frontend.model import (
     EQUALS,
@@ -38,9 +38,9 @@ def conjuncts(condition: Condition) -> Iterator[Condition]:
         yield condition
 
 
-def differ(args: Arguments, others: Arguments, position: Position) -> Condition:
-    pairs = [pair for pair in zip(args, others, strict=True) if pair[0] != pair[1]]
-    return Or(tuple(Not(Atom(EQUALS, pair, position)) for pair in pairs))
+def equal(args: Arguments, others: Arguments, position: Position) -> Condition:
+    pairs = zip(args, others, strict=True)
+    return And(tuple(Atom(EQUALS, pair, position) for pair in pairs if pair[0] != pair[1]))
 
 
 def plain_effect(*, adds: tuple[Atom, ...] = (), deletes: tuple[Atom, ...] = ()) -> Effect:
@@ -87,6 +87,25 @@ def effect_with_terms(effect: Effect, value_of: Valuation) -> Effect:
         condition=condition_with_terms(effect.condition, value_of),
         updates=tuple(u._replace(amount=with_terms(u.amount, value_of)) for u in effect.updates),
     )
+
+
+def renamed(condition: Condition, names: Mapping[str, str]) -> Condition:
+    """With other names for some of its free variables."""
+    if isinstance(condition, Exists | Forall):
+        free = {old: new for old, new in names.items() if old not in dict(condition.parameters)}
+        return type(condition)(condition.parameters, renamed(condition.part, free))
+    if isinstance(condition, And | Or):
+        return type(condition)(tuple(renamed(part, names) for part in condition.parts))
+    if isinstance(condition, Not):
+        return Not(renamed(condition.part, names))
+    if isinstance(condition, Comparison):
+        return condition_with_terms(condition, renaming(names))
+    args = tuple(names.get(arg, arg) for arg in condition.args)
+    return Atom(condition.predicate, args, condition.position)
+
+
+def renaming(names: Mapping[str, str]) -> Valuation:
+    return lambda t: FunctionTerm(t.name, tuple(names.get(a, a) for a in t.args), t.position)
 
 
 def setting(name: str, value: Expression) -> Valuation:

@@ -17,6 +17,7 @@ class Sequence(NamedTuple):
     starts: list[int]
     ends: list[int]
     makespan: int
+    tardiness: int  # 0, unless the timeline was lenient
 
 
 def scheduled(timeline: Timeline, actions: list[int]) -> Sequence | None:
@@ -34,7 +35,7 @@ def scheduled(timeline: Timeline, actions: list[int]) -> Sequence | None:
         state, successor = successor, state
     starts = [timeline.start(index) for index in range(timeline.size())]
     ends = [timeline.end(index) for index in range(timeline.size())]
-    return Sequence(actions, starts, ends, timeline.makespan())
+    return Sequence(actions, starts, ends, timeline.makespan(), timeline.tardiness())
 
 
 def by_labels(transitions: Transitions, labels: list[int]) -> list[int]:

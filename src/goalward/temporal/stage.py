@@ -72,7 +72,13 @@ class Workshop:
     def aside(self) -> "Workshop":
         """The same with a timeline of its own, for use while a search has this one's."""
         twin = copy(self)
-        twin.timeline = Timeline(self.timeline.events)
+        twin.timeline = Timeline(self.timeline.events, self.timeline.is_lenient)
+        return twin
+
+    def lenient(self) -> "Workshop":
+        """The same with a timeline on which deadlines may be missed."""
+        twin = copy(self)
+        twin.timeline = Timeline(self.timeline.events, is_lenient=True)
         return twin
 
     @cached_property

@@ -12,6 +12,13 @@ cdef struct Placement:
     i32 end
     Checkpoint before
     i64 n_claims  # before it
+    i64 n_limits  # likewise
+
+# The later point should be at most `most` ticks after the earlier.
+cdef struct Limit:
+    i32 earlier
+    i32 later
+    i64 most
 
 # An access of an event that has its point already, but has yet to take its place in the sequence.
 cdef struct Claim:
@@ -23,10 +30,12 @@ cdef struct Claim:
 @cython.final
 cdef class Timeline:
     cdef readonly Events events
+    cdef readonly bint is_lenient  # timed effects and the ends of split actions may be late
     cdef Network network
     cdef i32 horizon  # a point after the end of every step
     cdef Records placements
     cdef Records claims
+    cdef Records limits  # that a lenient timeline has not imposed
     cdef Longs awaited  # by event: its point while its claims stand, and otherwise -1
 
     # By resource. Its accesses fall into phases, within which they commute.
@@ -44,6 +53,8 @@ cdef class Timeline:
     cdef bint flash(self, Placement* step, Timing* timing) except -1
     cdef bint occur(self, i32 event, i32 first, i32 last, i64 gap) except -1
     cdef bint access(self, i32 access, i32 first, i32 last, i64 gap) except -1
+    cdef bint limit(self, i32 earlier, i32 later, i64 most) except -1
+    cdef i64 tardiness(self) noexcept
     cdef bint announce(self, i32 event) except -1
     cdef int await_event(self, i32 event, i32 point) except -1
 

@@ -10,7 +10,7 @@ from cython.cimports.goalward.support.buffers import Longs, Records
 from cython.cimports.goalward.support.native import i32, i64, u64p
 from cython.cimports.goalward.temporal.events import NO_EVENT, Events, Timing, mode_of, resource_of
 from cython.cimports.goalward.temporal.network import ORIGIN, Network
-from cython.cimports.goalward.temporal.timeline import Claim, Placement
+from cython.cimports.goalward.temporal.timeline import Claim, Limit, Placement
 
 from goalward.temporal import ticks
 from goalward.temporal.compilation import Role
@@ -33,7 +33,8 @@ def commute(mode: i64, other: i64) -> cython.bint:
 
 
 class Timeline:
-    def __init__(self, events: Events) -> None:
+    def __init__(self, events: Events, is_lenient: bool = False) -> None:
+        self.is_lenient, self.limits = is_lenient, Records(cython.sizeof(Limit))
         self.events, self.network = events, Network(events.transitions.budget)
         self.horizon = self.network.add_point()
         self.placements = Records(cython.sizeof(Placement))
@@ -48,7 +49,9 @@ class Timeline:
         network, timing = self.network, self.events.timing(action)
         self.make_room()
         step = cython.cast(cython.pointer[Placement], self.placements.claim(1))
-        step[0] = Placement(action, ORIGIN, ORIGIN, network.checkpoint(), self.claims.size)
+        step[0] = Placement(
+            action, ORIGIN, ORIGIN, network.checkpoint(), self.claims.size, self.limits.size
+        )
         if timing.role in (WHOLE, START):
             fits = self.begin(step, timing, state)
         elif timing.role == INSTANT:
@@ -71,6 +74,7 @@ class Timeline:
         step = self.step(self.size() - 1)
         self.network.restore(step.before)
         self.claims.truncate(step.n_claims)
+        self.limits.truncate(step.n_limits)
         self.placements.truncate(self.size() - 1)
 
     def clear(self) -> cython.void:
@@ -100,10 +104,11 @@ class Timeline:
         end = step.end = network.add_point()
         if timing.role == WHOLE and duration.most == 0:
             return self.flash(step, timing)
-        most = duration.least if timing.role == WHOLE else duration.most
         network.order(start, end, duration.least)
-        if most >= 0:
-            network.order(end, start, -most)
+        if timing.role == WHOLE:
+            network.order(end, start, -duration.least)
+        elif duration.most >= 0:
+            self.limit(start, end, duration.most)
         if not (
             self.occur(timing.start, start, start, EPSILON)
             and self.occur(timing.held, start, end, 0)
@@ -169,7 +174,22 @@ class Timeline:
         self.make_room()
         point, time = self.network.add_point(), self.events.fixed_time.data[event]
         self.await_event(event, point)
-        return self.network.order(ORIGIN, point, time) and self.network.order(point, ORIGIN, -time)
+        return self.network.order(ORIGIN, point, time) and self.limit(ORIGIN, point, time)
+
+    def limit(self, earlier: i32, later: i32, most: i64) -> cython.bint:
+        if not self.is_lenient:
+            return self.network.order(later, earlier, -most)
+        cython.cast(cython.pointer[Limit], self.limits.claim(1))[0] = Limit(earlier, later, most)
+        return True
+
+    def tardiness(self) -> i64:
+        """By how much the limits are passed, all together."""
+        total: i64 = 0
+        for each in cython.cast(cython.pointer[Limit], self.limits.memory)[: self.limits.size]:
+            total += max(
+                self.network.time(each.later) - self.network.time(each.earlier) - each.most, 0
+            )
+        return total
 
     def await_event(self, event: i32, point: i32) -> cython.int:
         self.network.assign(self.awaited, event, point)

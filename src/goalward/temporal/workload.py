@@ -14,13 +14,14 @@ from goalward.frontend.model import Action, Arguments
 from goalward.frontend.walking import function_terms
 from goalward.temporal.compilation import Origin, Role
 from goalward.temporal.footprints import Footprint, Mode
+from goalward.temporal.symbols import written_by
 from goalward.temporal.ticks import EPSILON, duration_bounds, in_ticks
 
 
 class Workload:
     def __init__(self, events: Events) -> None:
         self.duration, self.earliest, self.locks = Longs(), Longs(), Lists()
-        self.resource, self.deadline = Ints(), Longs()
+        self.exposure, self.resource, self.deadline = Longs(), Ints(), Longs()
         _describe_actions(self, events)
         _describe_facts(self, events)
 
@@ -29,16 +30,21 @@ class Workload:
 def _describe_actions(workload: Workload, events: Events) -> cython.int:
     task: Task = events.transitions.task
     footprints, values = events.footprints, events.values_in(cython.NULL)
-    name, origin = None, None
+    timed = written_by(each.effect for each in events.compilation.temporal.timed)
+    name = None
     action: i32
     for action in range(task.n_actions):
         events.transitions.budget.spend(1500)
         call = task.action(action)
         if call.name != name:
             name, origin = call.name, events.compilation.origins[call.name]
-            duration, locks = _estimator(origin, values), _locks(origin, footprints.lifted[name])
+            footprint = footprints.lifted[name]
+            duration, locks = _estimator(origin, values), _locks(origin, footprint)
             earliest: i64 = in_ticks(origin.time, origin)
-        workload.duration.push(duration(call.arguments))
+            is_exposed = any(a.name in timed for a in (*footprint.held, *footprint.end))
+        ticks: i64 = duration(call.arguments)
+        workload.duration.push(ticks)
+        workload.exposure.push(ticks if is_exposed and origin.role is Role.WHOLE else 0)
         workload.earliest.push(earliest)
         if locks:
             for resource in footprints.ground(locks, call.arguments):
@@ -46,6 +52,7 @@ def _describe_actions(workload: Workload, events: Events) -> cython.int:
         workload.locks.end_row()
     workload.duration.push(0)
     workload.earliest.push(0)
+    workload.exposure.push(0)
     return workload.locks.end_row()
 
 
