@@ -1,6 +1,7 @@
 from goalward.heuristics.relaxation.best_supporters cimport BestSupporters
 from goalward.heuristics.relaxation.propagation cimport Countdown
-from goalward.support.native cimport i32, i64, u8
+from goalward.support.buffers cimport Row
+from goalward.support.native cimport i32, i64, u8, u64
 from goalward.temporal.timeline cimport Timeline
 from goalward.temporal.workload cimport Workload
 
@@ -14,7 +15,6 @@ cdef class Arrivals(BestSupporters):
     cdef i32* action_of  # by operator
     cdef i64* duration  # by action
     cdef u8* in_plan  # by action
-    cdef bint heeds_deadlines
     cdef i64 thrift  # how much work counts beside time, in percent
 
     # By fact, in the state explored last. A fact's cost is its time, plus a share of its work.
@@ -22,5 +22,8 @@ cdef class Arrivals(BestSupporters):
     cdef i64* work  # the durations that this takes, summed as in h_add
     cdef i64* free_from  # of a fact of the state: when the steps so far no longer need it
 
+    cdef i32 closer_before(self, i32 operator, i64 start, u64* state) except -2
+    cdef i64 next_chance(self, i32 fact, i64 start, i64 length) noexcept
+    cdef Row windows_of(self, i32 fact) noexcept
     cdef int fire(self, i32 operator) except -1
     cdef i64 earliest_start(self, i32 operator) noexcept

@@ -9,7 +9,8 @@ from cython.cimports.goalward.heuristics.relaxation.best_supporters import BestS
 from cython.cimports.goalward.heuristics.relaxation.propagation import Countdown
 from cython.cimports.goalward.heuristics.relaxation.relaxed_task import UnmergedTask
 from cython.cimports.goalward.states.successors import Transitions
-from cython.cimports.goalward.support.native import INFINITE, capped_sum, i32, i64, u64p
+from cython.cimports.goalward.support.buffers import Row, row_at
+from cython.cimports.goalward.support.native import INFINITE, LARGEST, capped_sum, i32, i64, u64p
 from cython.cimports.goalward.temporal.arrivals import PERCENT
 from cython.cimports.goalward.temporal.timeline import Timeline
 from cython.cimports.goalward.temporal.workload import Workload
@@ -18,6 +19,8 @@ from goalward.heuristics.pricing import Pricing
 from goalward.heuristics.promises import Promises
 from goalward.heuristics.relaxation.relaxed_task import unmerged_task
 from goalward.task.features import Features
+
+LATENESS_WEIGHT = cython.declare(i64, 8)  # found by trial
 
 
 class Arrivals(BestSupporters):
@@ -31,7 +34,6 @@ class Arrivals(BestSupporters):
         BestSupporters.__init__(self, transitions, Pricing.STEPS, relaxed)
         self.timeline, self.workload = timeline, workload
         self.countdown, self.action_of = Countdown(relaxed), relaxed.action.data
-        self.heeds_deadlines = not timeline.is_lenient
         self.is_ff, self.thrift = True, 10
         self.in_plan = self.pool.flags(self.task.n_actions)
         self.duration = self.pool.longs(self.task.n_actions + 1, 0)
@@ -68,31 +70,53 @@ class Arrivals(BestSupporters):
     def extract(self, state: u64p) -> i64:
         self.list_subgoals()
         self.plan.clear()
+        closer: i32 = -1
         for fact in self.subgoals.data[: self.subgoals.size]:
-            action = self.action_of[self.supporter[fact].operator]
+            operator = self.supporter[fact].operator
+            action = self.action_of[operator]
             if action != self.relaxed.free_action and not self.in_plan[action]:
                 self.in_plan[action] = True
                 self.plan.push(action)
+                if closer < 0 and self.workload.opens.size:
+                    closer = self.closer_before(
+                        operator, self.time[fact] - self.duration[action], state
+                    )
         for action in self.plan.data[: self.plan.size]:
             self.in_plan[action] = False
-        return self.plan.size
+        n_steps = self.plan.size
+        if closer < 0:
+            return n_steps
+        self.plan.clear()
+        self.plan.push(closer)
+        return n_steps + 2  # the window closes, and the next opens
+
+    def closer_before(self, operator: i32, start: i64, state: u64p) -> i32:
+        """If the operator waits for a later window than is open now, what closes that; else -1."""
+        workload, pre = self.workload, self.relaxed.pre.of(operator)
+        for fact in pre.data[: pre.size]:
+            windows = self.windows_of(fact)
+            for window in windows.data[: windows.size]:
+                if not self.cost[fact] and self.time[fact] < workload.opens.data[window] <= start:
+                    deleters = self.task.deleters().of(fact)
+                    for action in deleters.data[: deleters.size]:
+                        if workload.earliest.data[action] and self.transitions.allows(
+                            state, action
+                        ):
+                            return action
+        return -1
 
     def fire(self, operator: i32) -> cython.int:
         """Offer its effects, at the time when it can end."""
-        relaxed = self.relaxed
-        action = self.action_of[operator]
-        start, duration = self.earliest_start(operator), self.duration[action]
-        needed_until = start + self.workload.exposure.data[action]
-        work, pre = duration, relaxed.pre.of(operator)
+        relaxed, action = self.relaxed, self.action_of[operator]
+        start, work = self.earliest_start(operator), self.duration[action]
+        pre = relaxed.pre.of(operator)
         for fact in pre.data[: pre.size]:
             work = capped_sum(work, self.work[fact])
-            if (
-                fact < self.task.n_facts
-                and self.heeds_deadlines
-                and needed_until > self.workload.deadline.data[fact]
-            ):
-                return 0
-        end = capped_sum(start, duration)
+            if self.workload.opens.size:
+                start = self.next_chance(fact, start, self.workload.exposure.data[action])
+                if start == INFINITE:
+                    return 0
+        end = capped_sum(start, self.duration[action])
         cost = capped_sum(end + 1, work // PERCENT * self.thrift)
         for place in range(relaxed.add.start(operator), relaxed.add.end(operator)):
             added = relaxed.add.items.data[place]
@@ -100,6 +124,24 @@ class Arrivals(BestSupporters):
                 self.supporter[added] = Supporter(operator, place)
                 self.time[added], self.work[added] = end, work
         return 0
+
+    def next_chance(self, fact: i32, start: i64, length: i64) -> i64:
+        """From when on the fact holds for this long. If never, being late may count as a delay."""
+        windows = self.windows_of(fact)
+        late: i64 = 0
+        for window in windows.data[: windows.size]:
+            start = max(start, self.workload.opens.data[window])
+            late = start + length - self.workload.closes.data[window]
+            if late <= 0:
+                return start
+        if late and not self.timeline.is_lenient:
+            return INFINITE
+        return capped_sum(start, min(late, LARGEST // LATENESS_WEIGHT) * LATENESS_WEIGHT)
+
+    def windows_of(self, fact: i32) -> Row:
+        return (
+            self.workload.windows.of(fact) if fact < self.task.n_facts else row_at(cython.NULL, 0)
+        )
 
     def earliest_start(self, operator: i32) -> i64:
         action, pre = self.action_of[operator], self.relaxed.pre.of(operator)

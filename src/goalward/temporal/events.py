@@ -58,7 +58,9 @@ class Events:
             for resource, mode in self.footprints.ground(accesses, arguments).items():
                 self.accesses.push(resource << MODE_BITS | mode)
             self.accesses.end_row()
-            self.fixed_time.push(in_ticks(origin.time, origin) if origin.time else 0)
+            self.fixed_time.push(
+                in_ticks(origin.time, origin.source.position) if origin.time else 0
+            )
             self.numbers[key] = self.accesses.size - 1
             self.n_resources = len(self.footprints.numbers)
         return self.numbers[key]

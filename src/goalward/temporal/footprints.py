@@ -173,7 +173,7 @@ class Footprints:
     def _holdings(
         self, condition: Condition, scope: Scope, guards: tuple[Guard, ...]
     ) -> Iterator[Access]:
-        """What an invariant depends on. Unlike a condition's reads, that is not all that it names."""
+        """What an invariant depends on, which may be less than all that it names."""
         if (
             isinstance(condition, Exists | Forall)
             and len(condition.parameters) == 1
@@ -238,7 +238,7 @@ def _scope_of(parameters: tuple[Parameter, ...]) -> Scope:
 
 
 def _is_quantified(scope: Scope) -> bool:
-    """Only the outermost quantifier is expanded, so that a footprint stays linear in the objects."""
+    """Only an outermost quantifier is expanded, so a footprint is linear in the objects."""
     return not all(isinstance(term, int) for term in scope.values())
 
 

@@ -7,7 +7,15 @@ from fractions import Fraction
 from functools import reduce
 
 from goalward.frontend.diagnostics import Diagnostic, UnsupportedError
-from goalward.frontend.model import Arguments, Expression, FunctionTerm, Number, Operation, exact
+from goalward.frontend.model import (
+    Arguments,
+    Expression,
+    FunctionTerm,
+    Number,
+    Operation,
+    Position,
+    exact,
+)
 from goalward.temporal.compilation import Origin
 
 TICKS = 10**6  # in one unit of time
@@ -25,16 +33,16 @@ def in_units(ticks: int) -> Number:
     return exact(Fraction(ticks, TICKS))
 
 
-def in_ticks(time: Number | float, origin: Origin, grid: int = 1) -> int:
+def in_ticks(time: Number | float, position: Position, grid: int = 1) -> int:
     if not -LONGEST <= time <= LONGEST:
         message = f"a time or a duration is past the limit of {LONGEST:,}"
-        raise UnsupportedError(Diagnostic("error", message, *origin.source.position))
+        raise UnsupportedError(Diagnostic("error", message, *position))
     return math.ceil(time * (TICKS // grid) - NOISE) * grid
 
 
 def duration_bounds(origin: Origin, arguments: Arguments, values: Values) -> tuple[int, int]:
     """The least and the most ticks. A validator lets a duration be off by less than EPSILON."""
-    span = origin.span
+    span, position = origin.span, origin.source.position
     binding = {
         name: arg for (name, _), arg in zip(origin.source.parameters, arguments, strict=True)
     }
@@ -45,12 +53,14 @@ def duration_bounds(origin: Origin, arguments: Arguments, values: Values) -> tup
     if high == 0:
         return 0, 0
     if span.is_read:  # an effect may multiply it, so it keeps all its digits
-        ticks = max(-in_ticks(-low, origin) if span.rounds_down else in_ticks(low, origin), EPSILON)
+        ticks = max(
+            -in_ticks(-low, position) if span.rounds_down else in_ticks(low, position), EPSILON
+        )
         return ticks, ticks
-    least = max(in_ticks(low, origin, EPSILON), EPSILON)
+    least = max(in_ticks(low, position, EPSILON), EPSILON)
     if high > LONGEST:
         return least, UNBOUNDED
-    most = -in_ticks(-high, origin, EPSILON)
+    most = -in_ticks(-high, position, EPSILON)
     if most < least:
         least = max(round(low * TICKS / EPSILON) * EPSILON, EPSILON)
     return least, max(least, most)

@@ -12,4 +12,7 @@ cdef class Workload:
 
     # By fact.
     cdef Ints resource  # -1 for a derived fact
-    cdef Longs deadline  # after which timed effects have taken it for good, or INFINITE
+    cdef Lists windows  # of a fact that only timed effects make true, in order
+
+    # By window.
+    cdef Longs opens, closes

@@ -6,22 +6,24 @@ from typing import Any
 
 import cython
 from cython.cimports.goalward.support.buffers import Ints, Lists, Longs
-from cython.cimports.goalward.support.native import INFINITE, i32, i64
+from cython.cimports.goalward.support.native import LARGEST, i32, i64
 from cython.cimports.goalward.task.task import Task
 from cython.cimports.goalward.temporal.events import Events
 
-from goalward.frontend.model import Action, Arguments
+from goalward.frontend.model import Arguments
 from goalward.frontend.walking import function_terms
 from goalward.temporal.compilation import Origin, Role
 from goalward.temporal.footprints import Footprint, Mode
 from goalward.temporal.symbols import written_by
 from goalward.temporal.ticks import EPSILON, duration_bounds, in_ticks
+from goalward.temporal.windows import time_windows
 
 
 class Workload:
     def __init__(self, events: Events) -> None:
         self.duration, self.earliest, self.locks = Longs(), Longs(), Lists()
-        self.exposure, self.resource, self.deadline = Longs(), Ints(), Longs()
+        self.exposure, self.resource = Longs(), Ints()
+        self.windows, self.opens, self.closes = Lists(), Longs(), Longs()
         _describe_actions(self, events)
         _describe_facts(self, events)
 
@@ -40,7 +42,7 @@ def _describe_actions(workload: Workload, events: Events) -> cython.int:
             name, origin = call.name, events.compilation.origins[call.name]
             footprint = footprints.lifted[name]
             duration, locks = _estimator(origin, values), _locks(origin, footprint)
-            earliest: i64 = in_ticks(origin.time, origin)
+            earliest: i64 = in_ticks(origin.time, origin.source.position)
             is_exposed = any(a.name in timed for a in (*footprint.held, *footprint.end))
         ticks: i64 = duration(call.arguments)
         workload.duration.push(ticks)
@@ -88,36 +90,16 @@ def _locks(origin: Origin, footprint: Footprint) -> list[Any]:
 @cython.cfunc
 def _describe_facts(workload: Workload, events: Events) -> cython.int:
     task: Task = events.transitions.task
-    numbers, deadlines = events.footprints.numbers, _deadlines(events.compilation.origins)
+    numbers, windows = events.footprints.numbers, time_windows(events.compilation.temporal)
     workload.resource.resize(task.n_facts, -1)
-    workload.deadline.resize(task.n_facts, INFINITE)
     fact: i32
-    for fact in range(task.n_basic):
+    for fact in range(task.n_facts):
         events.transitions.budget.spend(2000)
-        if literal := task.literal(fact):
+        if task.is_basic(fact) and (literal := task.literal(fact)):
             workload.resource.data[fact] = numbers.setdefault(literal.atom, len(numbers))
-            workload.deadline.data[fact] = deadlines.get(literal, INFINITE)
+            for opens, closes in windows.get(literal, ()):
+                workload.windows.push(workload.opens.size)
+                workload.opens.push(opens)
+                workload.closes.push(LARGEST if closes is None else closes)
+        workload.windows.end_row()
     return 0
-
-
-def _deadlines(origins: dict[str, Origin]) -> dict[Any, int]:
-    """By literal: when the last timed effect makes it false, if no step can make it true."""
-    last: dict[Any, int] = {}
-    achievable = set()
-    for origin in origins.values():
-        source = origin.source
-        effects = (
-            source.effects
-            if isinstance(source, Action)
-            else source.start.effects + source.end.effects
-        )
-        for effect in effects:
-            for is_add, atoms in ((True, effect.adds), (False, effect.deletes)):
-                for atom in atoms:
-                    if origin.role is not Role.TIMED:
-                        achievable.add((atom.predicate, is_add))
-                    elif origin.partner is None:
-                        last[(atom.predicate, atom.args), not is_add] = in_ticks(
-                            origin.time, origin
-                        )
-    return {key: time for key, time in last.items() if (key[0][0], key[1]) not in achievable}
