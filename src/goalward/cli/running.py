@@ -12,6 +12,7 @@ from goalward.api.options import OptionError
 from goalward.api.run import Run
 from goalward.cli import exit_codes
 from goalward.cli.ending import Answer, conclude
+from goalward.cli.heuristic_name import HeuristicName
 from goalward.cli.options import (
     FILE,
     json_option,
@@ -24,7 +25,6 @@ from goalward.cli.signals import Signals, Terminated
 from goalward.frontend.diagnostics import InputError
 from goalward.frontend.model import Problem
 from goalward.frontend.source import find_domain, read_source
-from goalward.heuristics.catalogue import HEURISTICS
 from goalward.report.result import Result
 from goalward.support.budget import TimeLimitError
 
@@ -32,8 +32,7 @@ CommandBody = Callable[..., None]
 
 
 def heuristic_option(help_text: str) -> Callable[[Any], Any]:
-    names = click.Choice(list(HEURISTICS), case_sensitive=False)
-    return click.option("--heuristic", type=names, metavar="NAME", help=help_text)
+    return click.option("--heuristic", type=HeuristicName(), metavar="NAME", help=help_text)
 
 
 def with_job(usage: str = "[DOMAIN] PROBLEM") -> Callable[[CommandBody], CommandBody]:
