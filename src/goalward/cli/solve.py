@@ -17,7 +17,7 @@ from goalward.cli.running import Job, heuristic_option, with_job
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Problem
 from goalward.heuristics.catalogue import HEURISTICS, summary_of
-from goalward.report.plan_file import PlanFile
+from goalward.report.plan_file import NumberedPlanFiles, PlanFile
 from goalward.report.plan_text import plan_text
 from goalward.report.result import Result
 from goalward.report.wrapping import echo
@@ -41,6 +41,15 @@ class SolveCommand(click.Command):
 @click.command("solve", cls=SolveCommand, short_help="Find a plan. This word can be left out.")
 @click.option("--optimal", is_flag=True, help="Find a cheapest plan, and prove that it is.")
 @click.option("--anytime", is_flag=True, help="Go on improving the plan until a limit or Ctrl-C.")
+@click.option("--top", type=int, metavar="K", help="Find the K cheapest plans, cheapest first.")
+@click.option("--diverse", type=int, metavar="K", help="Find K plans that share few steps.")
+@click.option(
+    "--forbid",
+    multiple=True,
+    metavar="PATTERN",
+    help="Allow no step like this one, as in '(move r1 * dock)'. Can be repeated.",
+)
+@click.option("--max-cost", metavar="C", help="Allow no plan that costs more.")
 @click.option(
     "--search",
     type=click.Choice(list(ENGINES), case_sensitive=False),
@@ -83,6 +92,7 @@ def command(job: Job, **choices: Any) -> None:
       plan domain.pddl problem.pddl            a plan, quickly
       plan problem.pddl --optimal              a cheapest plan
       plan domain.pddl problem.pddl out.plan   also save it
+      plan problem.pddl --top 5                the five cheapest plans
       plan examples                            tasks to try
 
     With one file, the domain is looked for beside it. A file named - is read from stdin. In a
@@ -93,7 +103,8 @@ def command(job: Job, **choices: Any) -> None:
     """
     run = job.run
     options, explanations = request(**choices)
-    plan_file = _plan_file(job.files[2]) if len(job.files) == 3 else None
+    n_plans = options.top or options.diverse
+    plan_file = _plan_file(job.files[2], n_plans) if len(job.files) == 3 else None
 
     def keep_safe() -> None:
         if plan_file and not plan_file.is_stream:
@@ -104,7 +115,7 @@ def command(job: Job, **choices: Any) -> None:
         run.solve(problem, options, keep_safe, explanations.prepare if explanations else None)
 
     with job.finished(work) as result:
-        failures = _save(plan_file, run, result) if plan_file else []
+        failures = (_save_each if n_plans else _save)(plan_file, run, result) if plan_file else []
         if explanations:
             result = explanations.add_to(result, run.best)
             try:
@@ -119,23 +130,37 @@ def command(job: Job, **choices: Any) -> None:
         )
 
 
-def _plan_file(path: str) -> PlanFile | None:
+def _plan_file(path: str, n_plans: int) -> PlanFile | None:
     """None for stdout, which gets the plan anyway."""
     with suppress(OSError):
         if path == "-" or os.path.samestat(os.stat(path), os.fstat(sys.stdout.fileno())):
             return None
-    plan_file = PlanFile(path)
+    plan_file = target = PlanFile(path)
     try:
         plan_file.check()
+        if n_plans and not plan_file.is_stream:
+            numbered = NumberedPlanFiles(path)
+            for number in (each for each in numbered.existing() if each <= n_plans):
+                target = numbered.file(number)
+                target.check()
     except OSError as error:
-        name = click.format_filename(path)
+        name = click.format_filename(target.path)
         raise click.UsageError(f"will not write the plan to {name!r}: {error.strerror}") from None
     return plan_file
 
 
-def _text(run: Run, result: Result) -> str:
+def _has_unit_costs(run: Run, result: Result) -> bool:
     has_equal_costs = run.task.has_equal_costs if run.task else result.metric is None
-    return plan_text(result, has_equal_costs and result.cost == len(result.plan or ()))
+    return has_equal_costs and result.cost == len(result.plan or ())
+
+
+def _text(run: Run, result: Result) -> str:
+    text = plan_text(result, _has_unit_costs(run, result))
+    if result.plans:
+        from goalward.report.alternatives_text import later_plans_as_comments
+
+        text += later_plans_as_comments(result.plans)
+    return text
 
 
 def _save(plan_file: PlanFile, run: Run, result: Result) -> list[Diagnostic]:
@@ -149,6 +174,29 @@ def _save(plan_file: PlanFile, run: Run, result: Result) -> list[Diagnostic]:
     except OSError as error:
         return [_unwritable(plan_file.path, error)]
     return []
+
+
+def _save_each(plan_file: PlanFile, run: Run, result: Result) -> list[Diagnostic]:
+    """To PLANFILE.1 and so on. A stream has no such names, and gets what a pipe would."""
+    from goalward.report.alternatives_text import numbered_text
+
+    if plan_file.is_stream or result.status in ("error", "unsupported"):
+        return _save(plan_file, run, result)
+    numbered, unit_cost = NumberedPlanFiles(plan_file.path), _has_unit_costs(run, result)
+    failures, n_written, target = [], 0, plan_file
+    try:
+        for number in range(1, len(result.plans or ()) + 1):
+            target = numbered.file(number)
+            target.write(numbered_text(number, result, unit_cost))
+            n_written = number
+    except OSError as error:
+        failures.append(_unwritable(target.path, error))
+    try:
+        for target in numbered.older(n_written):
+            target.remove_older()
+    except OSError as error:
+        failures.append(_unwritable(target.path, error))
+    return failures
 
 
 def _unwritable(path: str | None, error: OSError) -> Diagnostic:
@@ -166,6 +214,8 @@ def _fields(result: Result) -> dict[str, object]:
             {"start": step.start, "action": step.action, "duration": step.duration}
             for step in result.schedule
         ]
+    if result.plans is not None:
+        fields["plans"] = [{"plan": each.plan, "cost": each.cost} for each in result.plans]
     if not result.restriction:
         del fields["restriction"]
     if result.trace:
@@ -193,6 +243,11 @@ def _show(run: Run, result: Result) -> None:
     if _is_terminal():
         from goalward.report.terminal import print_result
 
+        if result.plans:
+            from goalward.report.alternatives_text import terminal_lines
+
+            echo(terminal_lines(result.plans))
+            result = result._replace(steps=None)
         print_result(result)
     else:
         click.echo(_text(run, result), nl=False)

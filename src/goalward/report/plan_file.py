@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import stat
+from collections.abc import Iterator
 from contextlib import suppress
 
 from goalward.support.system.streams import is_stream
@@ -64,6 +65,44 @@ class PlanFile:
         if not (self.is_stream or self._written) and os.path.exists(self._target):
             self.check()
             os.remove(self._target)
+
+
+class NumberedPlanFiles:
+    """PLANFILE.1, PLANFILE.2 and so on. Each is as safe as a PlanFile, and raises as that does."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def file(self, number: int) -> PlanFile:
+        return PlanFile(f"{self._path}.{number}")
+
+    def existing(self) -> list[int]:
+        folder, name = os.path.split(self._path)
+        numbered = re.compile(rf"{re.escape(name)}\.([1-9][0-9]*)")
+        matches = map(numbered.fullmatch, os.listdir(folder or "."))
+        return sorted(int(match[1]) for match in matches if match)
+
+    def older(self, n_plans: int) -> Iterator[PlanFile]:
+        """The plans that an earlier run has left beyond this many.
+
+        Past a gap in the numbers, a plan may be somebody's own, such as out.2024. There only those
+        count that begin as ours do.
+        """
+        expected = n_plans + 1
+        for number in self.existing():
+            file = self.file(number)
+            if number < expected or file.is_stream:
+                continue
+            with suppress(OSError):
+                file.check()
+                if number == expected or _first_line(file.path).startswith(f"; plan {number} of "):
+                    expected = number + 1
+                    yield file
+
+
+def _first_line(path: str) -> str:
+    with open(path, encoding="utf-8", errors="replace") as file:
+        return file.readline(LONGEST_LINE)
 
 
 def _holds_plan_or_nothing(path: str) -> bool:
