@@ -1,12 +1,11 @@
 """What a caller can ask to see besides the plan: a trace, a graph and towers."""
 
-import errno
 import math
-import os
 from collections.abc import Iterable
 from itertools import islice
 from os import PathLike
 
+from goalward.api.graph_file import graph_file
 from goalward.api.options import OptionError, heuristic_of
 from goalward.api.spaces import space_of
 from goalward.explain.trace.recorder import Recorder
@@ -17,7 +16,7 @@ from goalward.frontend.printing import show_number
 from goalward.frontend.syntax.document import counted, suggestion
 from goalward.plans.plan import Plan
 from goalward.report.diagrams.drawing import drawing_of
-from goalward.report.diagrams.formats import FORMATS, MARK
+from goalward.report.diagrams.formats import FORMATS
 from goalward.report.diagrams.towers import Towers
 from goalward.report.result import Result
 from goalward.search.options import TRACE_LIMIT, SearchOptions
@@ -42,15 +41,8 @@ class Explanations:
             raise OptionError("the trace limit is for a trace or a graph: ask for one as well")
         if trace_limit is not None and not (isinstance(trace_limit, int) and trace_limit > 0):
             raise OptionError("the trace limit must be a whole number above 0")
-        self.graph = None if graph is None else os.fspath(graph)
-        if self.graph is not None:
-            if _suffix(self.graph) not in FORMATS:
-                raise OptionError(f"the graph's file name must end in {', '.join(FORMATS)}")
-            try:
-                _check_target(self.graph)
-            except OSError as error:
-                message = f"will not write the graph to {self.graph!r}: {error.strerror}"
-                raise OptionError(message) from None
+        self._file = graph_file(graph)
+        self.graph = self._file.path if self._file else None
         self._wants_trace, self._limit, self._picks_engine = trace, trace_limit, picks_engine
         self._predicates = [] if towers is None else towers.lower().replace(",", " ").split()
         if towers is not None and len(self._predicates) not in (1, 2):
@@ -86,17 +78,15 @@ class Explanations:
                 result = result._replace(trace=trace)
                 if trace.is_cut:
                     notes.append(_cut("trace", len(trace.steps)))
-            if self.graph:
-                self._draw(self.graph, trace, plan, notes)
+            if self._file:
+                self._draw(self._file.suffix, trace, plan, notes)
         added = [Diagnostic("note", note) for note in notes]
         return result._replace(diagnostics=added + result.diagnostics)
 
     def write_graph(self) -> None:
         """Raises OSError. Nothing is written if the run ended before its search."""
-        if self.graph and self._graph_text:
-            _check_target(self.graph)
-            with open(self.graph, "w", encoding="utf-8") as file:
-                file.write(self._graph_text)
+        if self._file and self._graph_text:
+            self._file.write(self._graph_text)
 
     def _picture(self, facts: Iterable[str]) -> str:
         """Of a state with these facts, and those that never change."""
@@ -112,7 +102,7 @@ class Explanations:
             notes.append(f"towers are drawn for the first {MOST_PICTURES} steps only")
         return [self._picture(state.facts) for state in states]
 
-    def _draw(self, path: str, trace: Trace, plan: Plan | None, notes: list[str]) -> None:
+    def _draw(self, suffix: str, trace: Trace, plan: Plan | None, notes: list[str]) -> None:
         drawing = drawing_of(
             trace,
             None if plan is None else len(plan.steps),
@@ -121,28 +111,11 @@ class Explanations:
         )
         if drawing.is_cut:
             notes.append(_cut("graph", len(drawing.steps)))
-        self._graph_text = FORMATS[_suffix(path)](drawing)
+        self._graph_text = FORMATS[suffix](drawing)
 
 
 def _cut(what: str, n_steps: int) -> str:
     return f"the {what} stops after {counted(n_steps, 'step')}; raise the trace limit to see more"
-
-
-def _suffix(path: str) -> str:
-    return os.path.splitext(path)[1].lower()
-
-
-def _check_target(path: str) -> None:
-    """Only an earlier graph is replaced."""
-    if os.path.isdir(path):
-        raise OSError(errno.EISDIR, "it is a folder")
-    if not os.path.isdir(os.path.dirname(path) or "."):
-        raise OSError(errno.ENOENT, "its folder does not exist")
-    if os.path.isfile(path):
-        with open(path, "rb") as file:
-            first = file.readline(200)
-        if first and MARK.encode() not in first:
-            raise OSError(errno.EEXIST, "it holds something other than an earlier graph")
 
 
 def _check_predicates(problem: Problem, on: str, held: str | None) -> None:

@@ -1,28 +1,34 @@
 """A drawing as Graphviz, as Mermaid, or as a page that needs no network."""
 
-import json
-import re
 from collections.abc import Callable
-from importlib.resources import files
 
 from goalward.explain.trace.trace import ADOPTED
 from goalward.frontend.printing import show_value
+from goalward.report.diagrams import SIGNATURE
 from goalward.report.diagrams.drawing import Drawing, DrawnNode, show_values
+from goalward.report.diagrams.syntax import (
+    FAINT,
+    PLAN,
+    PLAN_FILL,
+    TAKEN_FILL,
+    dot_label,
+    filled_page,
+    mermaid_label,
+)
 
-MARK = "A search, drawn by goalward"  # in the first line of every format
-PLAN, PLAN_FILL, TAKEN_FILL, FAINT = "#1a7f37", "#d3f5dc", "#e4e7eb", "#8c959f"
+MARK = f"A search, {SIGNATURE}"
 
 
 def dot_text(drawing: Drawing) -> str:
     lines = [
         f"// {MARK}",
         "digraph search {",
-        f'  label="{_dot(drawing.title)}"; labelloc=t; fontname=Helvetica;',
+        f'  label="{dot_label(drawing.title)}"; labelloc=t; fontname=Helvetica;',
         '  node [shape=box, style="rounded,filled", fillcolor=white, fontname=Courier];',
         "  edge [fontname=Helvetica, fontsize=10];",
     ]
     for number, node in enumerate(drawing.nodes):
-        label = "".join(f"{_dot(line)}\\l" for line in _lines(node))
+        label = "".join(f"{dot_label(line)}\\l" for line in _lines(node))
         style = f', fillcolor="{TAKEN_FILL}"' if node.is_taken else ""
         if node.is_on_plan:
             style = f', fillcolor="{PLAN_FILL}", color="{PLAN}", penwidth=2'
@@ -33,20 +39,20 @@ def dot_text(drawing: Drawing) -> str:
             style = f', color="{PLAN}", fontcolor="{PLAN}", penwidth=2.5'
         if target < source:  # laid out from the older node, so that depth reads downwards
             source, target, style = target, source, f"{style}, dir=back"
-        text = "\\n".join(f" {_dot(line)} " for line in arc_lines)
+        text = "\\n".join(f" {dot_label(line)} " for line in arc_lines)
         lines.append(f'  n{source} -> n{target} [label="{text}"{style}];')
     return "\n".join([*lines, "}", ""])
 
 
 def mermaid_text(drawing: Drawing) -> str:
-    lines = [f"%% {MARK}", f"%% {_mermaid(drawing.title)}", "flowchart TD"]
+    lines = [f"%% {MARK}", f"%% {mermaid_label(drawing.title)}", "flowchart TD"]
     for number, node in enumerate(drawing.nodes):
-        label = "<br>".join(map(_mermaid, _lines(node)))
+        label = "<br>".join(map(mermaid_label, _lines(node)))
         kind = ":::plan" if node.is_on_plan else ":::taken" if node.is_taken else ""
         lines.append(f'  n{number}("{label}"){kind}')
     for source, target, arc_lines, is_adopted, is_on_plan in drawing.arcs:
         arrow = "==>" if is_on_plan else "-->" if is_adopted else "-.->"
-        label = "<br>".join(map(_mermaid, arc_lines))
+        label = "<br>".join(map(mermaid_label, arc_lines))
         text = f'|"{label}"|' if label else ""
         lines.append(f"  n{source} {arrow}{text} n{target}")
     if marked := [str(number) for number, arc in enumerate(drawing.arcs) if arc.is_on_plan]:
@@ -98,11 +104,7 @@ def page_text(drawing: Drawing) -> str:
         "arcs": [arc._asdict() for arc in drawing.arcs],
         "steps": steps,
     }
-    # With no "<", nothing in a name can end the script that holds it.
-    given = {"mark": MARK, "search": json.dumps(search).replace("<", "\\u003c")}
-    return re.sub(
-        r"@@([\w.]+)@@", lambda slot: given.get(slot[1]) or _asset(slot[1]), _asset("page.html")
-    )
+    return filled_page("page.html", MARK, search)
 
 
 FORMATS: dict[str, Callable[[Drawing], str]] = {
@@ -112,22 +114,5 @@ FORMATS: dict[str, Callable[[Drawing], str]] = {
 }
 
 
-def _asset(name: str) -> str:
-    return (files(__package__) / "page" / name).read_text(encoding="utf-8")
-
-
 def _lines(node: DrawnNode) -> list[str]:
     return [line for line in (node.name, *node.lines, node.values) if line]
-
-
-def _dot(text: str) -> str:
-    """Graphviz reads backslash codes and HTML entities even in a quoted label."""
-    return text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
-
-
-def _mermaid(text: str) -> str:
-    """Entity codes keep out Mermaid's own syntax, Markdown and HTML, and keep runs of spaces."""
-    text = re.sub(r"^ | (?= )|(?<= ) ", "\xa0", text)
-    # It looks for \n, $$ and fa:fa-icon after decoding, so an invisible joiner splits those.
-    text = re.sub(r"(?<=[\\$:])(?! )", "\u2060", text)
-    return re.sub(r"[^a-zA-Z0-9 ()=.,-]", lambda char: f"#{ord(char[0])};", text)

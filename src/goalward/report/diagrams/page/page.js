@@ -1,18 +1,7 @@
 // Lays the whole search out once, then shows it as it stood after any step.
-// Names reach the document only as text nodes.
-"use strict";
-const byId = (id) => document.getElementById(id);
 const { title, isLazy, nodes, arcs, steps } = JSON.parse(byId("search").textContent);
 const CHAR = 7.3, LINE = 15, PAD = 7;
 const svg = byId("graph"), view = svg.parentElement;
-let position = 0;
-
-function add(parent, tag, attributes = {}, text = "") {
-  const element = document.createElementNS(parent.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.textContent = text;
-  return parent.appendChild(element);
-}
 
 function layOut() {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
@@ -114,11 +103,7 @@ function paintPanel() {
   byId("closed").textContent = step.closed.map(name).join(", ");
 }
 
-function go(wanted) {
-  position = Math.max(0, Math.min(wanted, steps.length - 1));
-  byId("slider").value = position;
-  byId("first").disabled = byId("back").disabled = position === 0;
-  byId("last").disabled = byId("forward").disabled = position >= steps.length - 1;
+function show() {
   if (!steps.length) return void (byId("taken").textContent = "No state was searched");
   paintGraph();
   paintPanel();
@@ -128,21 +113,5 @@ document.title = byId("title").textContent = title;
 const size = layOut();
 byId("fit").checked = resize() > 0.6;
 resize();
-byId("fit").onchange = window.onresize = () => (resize(), go(position));
-byId("slider").max = Math.max(steps.length - 1, 0);
-byId("slider").oninput = (event) => go(Number(event.target.value));
-const moves = [
-  ["first", "Home", () => 0],
-  ["back", "ArrowLeft", () => position - 1],
-  ["forward", "ArrowRight", () => position + 1],
-  ["last", "End", () => steps.length],
-];
-for (const [id, key, target] of moves) {
-  byId(id).onclick = () => go(target());
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== key || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    go(target());
-  });
-}
-go(Number(location.hash.slice(1)) - 1 || 0); // a link may name a step, as in #3
+byId("fit").onchange = window.onresize = () => (resize(), show());
+play(steps.length, show)(Number(location.hash.slice(1)) - 1 || 0); // a link may name a step, as in #3
