@@ -11,41 +11,18 @@ from cython.cimports.goalward.support.buffers import Ints, Row
 from cython.cimports.goalward.support.key_table import KeyTable
 from cython.cimports.goalward.support.native import i32, i32p
 
-from goalward.lifted.joins import is_achievable, plan_join
+from goalward.lifted.joins import plan_join
 
-# Each delete adds 1 to this, so that of two achievers the one that disturbs less is taken.
-STEP_COST = cython.declare(i32, 32)
+# Each condition and delete adds 1 to this, so that of two achievers the plainer one is taken.
+STEP_COST = cython.declare(i32, 64)
 
 
 class Achiever:
-    def __init__(self, state: State, number: int, rule_number: int, effect: Literal) -> None:
-        rule: Rule = state.task.rules[rule_number]
-        self.number, self.rule, self.effect = number, rule_number, effect
+    def __init__(self, number: int, rule_number: int, rule: Rule, effect: Literal, first: Stage):
+        self.number, self.rule, self.effect, self.first = number, rule_number, effect, first
         self.n_variables = rule.n_variables
-        deletes = sum([not each.positive for each in rule.effects])
-        self.cost = 1 if rule.schema == NO_SCHEMA else STEP_COST + min(deletes, STEP_COST // 4)
-
-    def plan(self, state: State, pattern: list[int]) -> bool:
-        """Make the join. False if the sorts show that the effect never fits the pattern."""
-        task = state.task
-        rule: Rule = task.rules[self.rule]
-        sorts, conditions, given = task.sorts(rule), list(rule.conditions), []
-        for term, wanted in zip(self.effect.terms, pattern, strict=True):
-            if term >= 0 and wanted >= 0:
-                given.append(term)
-            elif term >= 0 and sorts[term] != ~wanted:
-                if task.members(sorts[term]).isdisjoint(task.members(~wanted)):
-                    return False
-                conditions.append(Literal(~wanted, [term], True, Source.STATIC))
-                sorts[term] = min(sorts[term], ~wanted, key=task.n_members)
-        self.first = plan_join(state, conditions, given, self.effect.variables, True)
-        stage: Stage = self.first.following
-        while stage is not None:
-            if is_achievable(task, stage.literal):
-                columns = zip(stage.literal.terms, stage.is_known, strict=True)
-                stage.sorts = Ints([NO_SORT if known else sorts[term] for term, known in columns])
-            stage = stage.following
-        return True
+        demands = len(rule.conditions) + sum([not each.positive for each in rule.effects])
+        self.cost = 1 if rule.schema == NO_SCHEMA else STEP_COST + min(demands, STEP_COST // 2)
 
     def unify(self, pattern: Row, values: i32p) -> cython.bint:
         """Give the effect's variables the pattern's objects, if they fit."""
@@ -75,9 +52,49 @@ class Achievers:
         shape = self.shapes.insert(cython.address(code))
         if shape == len(self.by_shape):
             self.by_shape.append([])
-            for rule, effect in self.state.task.achievers(literal.predicate, literal.positive):
-                achiever = Achiever(self.state, len(self.all), rule, effect)
-                if achiever.plan(self.state, [each for each in pattern.data[: pattern.size]]):
-                    self.all.append(achiever)
-                    self.by_shape[shape].append(achiever)
+            task, columns = self.state.task, [each for each in pattern.data[: pattern.size]]
+            for number, effect in task.achievers(literal.predicate, literal.positive):
+                rule = task.rules[number]
+                for first in joins_for(self.state, rule, effect, columns):
+                    self.all.append(Achiever(len(self.all), number, rule, effect, first))
+                    self.by_shape[shape].append(self.all[-1])
         return self.by_shape[shape]
+
+
+def joins_for(state: State, rule: Rule, effect: Literal, pattern: list[int]) -> list[Stage]:
+    """No join if the sorts show that the effect never fits the pattern, and two if it is a toss-up.
+
+    A parcel can be loaded where it is or where the truck is. Each join looks at one of those first.
+    """
+    task = state.task
+    sorts, conditions, given = task.sorts(rule), list(rule.conditions), []
+    for term, wanted in zip(effect.terms, pattern, strict=True):
+        if term >= 0 and wanted >= 0:
+            given.append(term)
+        elif term >= 0 and sorts[term] != ~wanted:
+            if task.members(sorts[term]).isdisjoint(task.members(~wanted)):
+                return []
+            conditions.append(Literal(~wanted, [term], True, Source.STATIC))
+            sorts[term] = min(sorts[term], ~wanted, key=task.n_members)
+    achievable = {
+        each
+        for each in conditions
+        if not each.is_fixed and task.achievers(each.predicate, each.positive)
+    }
+    first = plan_join(state, conditions, given, effect.variables, achievable)
+    asked = give_sorts(first, achievable, sorts)
+    second = plan_join(state, conditions, given, effect.variables, achievable, asked)
+    return [first] if give_sorts(second, achievable, sorts) == asked else [first, second]
+
+
+def give_sorts(first: Stage, achievable: set[Literal], sorts: dict[int, int]) -> set[Literal]:
+    """Let the join's achievable stages ask for patterns. Gives the literals that are not ground."""
+    asked = set()
+    stage: Stage = first.following
+    while stage is not None:
+        if stage.literal in achievable and not stage.is_ground:
+            columns = zip(stage.literal.terms, stage.is_known, strict=True)
+            stage.sorts = Ints([NO_SORT if known else sorts[term] for term, known in columns])
+            asked.add(stage.literal)
+        stage = stage.following
+    return asked

@@ -1,7 +1,6 @@
 """Orders a conjunction of literals into stages, each of which extends a partial assignment."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Collection, Iterable
 
 import cython
 from cython.cimports.goalward.lifted.rules import Literal, Source
@@ -11,8 +10,8 @@ from cython.cimports.goalward.support.native import i32, i32p
 from cython.cimports.libc.math import INFINITY
 
 # Regression may have to find more atoms for a literal than the state has, and those cost more
-# than a match does. So a static literal goes first unless it has this many times the matches.
-OPENNESS = cython.declare(cython.double, 30)
+# than a match does. So a fixed literal goes first, if it has no more matches than this.
+FEW_MATCHES = 30
 
 
 class Stage:
@@ -48,15 +47,24 @@ def plan_join(
     literals: list[Literal],
     given: Iterable[int],
     wanted: Iterable[int],
-    is_regression: bool = False,
+    achievable: Collection[Literal] = (),
+    shunned: Collection[Literal] = (),
 ) -> Stage:
     """The first stage, for a caller that has the `given` variables and reads the `wanted` ones.
 
-    The literal with the fewest expected matches goes next. In a regression, a literal that an
-    action can make true has a stage to itself even when it could be a test.
+    The literal with the fewest expected matches goes next. An `achievable` one has a stage to
+    itself even when it could be a test, and a `shunned` one loses a close contest.
     """
+
+    def rank(literal: Literal) -> float:
+        matches = expected_matches(state, literal, bound)
+        if literal not in achievable or matches == INFINITY:
+            return matches
+        is_loose = literal.variables.isdisjoint(bound)
+        weight = max(matches, 1) * (1 + 3 * is_loose) * (1 + (literal in shunned))
+        return FEW_MATCHES + weight / (weight + 1)
+
     bound = set(given)
-    achievable = {each for each in literals if is_regression and is_achievable(state.task, each)}
     stages = [Stage(None, bound)]
     waiting = literals
     while True:
@@ -68,17 +76,14 @@ def plan_join(
         state.budget.spend(3000 + 200 * len(waiting))
         if not waiting:
             break
-        matches = [expected_matches(state, each, bound, each in achievable) for each in waiting]
-        stages.append(Stage(waiting.pop(matches.index(min(matches))), bound))
+        best = min(waiting, key=rank)
+        waiting.remove(best)
+        stages.append(Stage(best, bound))
     for stage in stages:
         stage.number = len(state.stages)
         state.stages.append(stage)
     _chain(stages, set(given), set(wanted))
     return stages[0]
-
-
-def is_achievable(task: Any, literal: Literal) -> bool:
-    return not literal.is_fixed and bool(task.achievers(literal.predicate, literal.positive))
 
 
 def effort(literal: Literal) -> int:
@@ -89,22 +94,16 @@ def effort(literal: Literal) -> int:
 
 
 @cython.cfunc
-def expected_matches(
-    state: State, literal: Literal, bound: set[int], is_open: cython.bint
-) -> cython.double:
+def expected_matches(state: State, literal: Literal, bound: set[int]) -> cython.double:
     """For each assignment to the bound variables, as if the columns were independent."""
     if not literal.positive or literal.source == Source.DERIVED:
         return INFINITY  # it must wait until it is ground
     matches: cython.double = max(state.chains[literal.predicate].length, 1)
     n_distinct = state.n_distinct + state.first_column[literal.predicate]
-    is_anchored = False
     for column in range(literal.terms.size):
         term = literal.terms.data[column]
         if term < 0 or term in bound:
             matches /= max(n_distinct[column], 1)
-            is_anchored = True
-    if is_open:
-        return max(matches, 1) * (OPENNESS if is_anchored else OPENNESS * OPENNESS)
     return matches
 
 

@@ -70,6 +70,7 @@ cdef class Regression:
     cdef int ask(self, i32 number, Stage stage) except -1
     cdef int resume(self, i32 number, i32 fact) except -1
     cdef int answer(self, Item item) except -1
+    cdef int tell_askers(self, i32 demand, i32 fact) except -1
     cdef i32 demand_for(self, Literal literal, Ints sorts, i64 outside) except -1
     cdef int open(self, i32 demand, Literal literal) except -1
     cdef i32 count_true(self, i32 demand, Stage stage) except -1
@@ -85,6 +86,9 @@ cdef class Regression:
 
     cdef inline Demand* demand(self, i32 number) noexcept:
         return <Demand*>self.demands.memory + number
+
+    cdef inline bint is_met(self, i32 number) noexcept:
+        return self.demand(number).is_ground and self.demand(number).n_answers > 0
 
     cdef inline Item* item(self, i32 number) noexcept:
         return <Item*>self.items.memory + number

@@ -95,7 +95,7 @@ class Regression:
     def work_at(self, number: i32) -> cython.int:
         item = self.item(number)[0]
         demand = self.demand(item.demand)[0]
-        if demand.is_ground and demand.n_answers:
+        if self.is_met(item.demand):
             return 0
         if demand.n_answers >= self.quota or demand.round > self.round:
             return self.put_off.push(number)
@@ -185,10 +185,19 @@ class Regression:
         demand.answers = self.linked(fact, demand.answers)
         if demand.goal != NONE:
             self.reached, self.reached_fact = demand.goal, fact
-        place = demand.askers
-        while place != NONE:
-            self.resume(self.link(place).value, fact)
-            place = self.link(place).next
+        return self.tell_askers(item.demand, fact)
+
+    def tell_askers(self, demand: i32, fact: i32) -> cython.int:
+        """Those whose own demand has been met since are dropped from the list."""
+        links = cython.cast(cython.pointer[Link], self.links.memory)
+        place = cython.address(self.demand(demand).askers)
+        while place[0] != NONE:
+            asker = links[place[0]].value
+            if self.is_met(self.item(asker).demand):
+                place[0] = links[place[0]].next
+            else:
+                self.resume(asker, fact)
+                place = cython.address(links[place[0]].next)
         return 0
 
     def demand_for(self, literal: Literal, sorts: Ints | None, outside: i64) -> i32:

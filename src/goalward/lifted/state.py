@@ -53,8 +53,8 @@ class State:
         for chain in range(n_chains):
             self.chains[chain] = Chain(NO_CELL, 0)
         self.signatures = self.pool.words(self.n_objects)
-        for number, predicate in enumerate(task.predicates):
-            self.load(number, predicate.initial)
+        for number in range(self.n_predicates):
+            self.load(number, task.initial(number))
         self.n_distinct = self.pool.ints(n_columns, 0)
         for chain in range(self.n_predicates, n_chains):
             if self.chains[chain].length:

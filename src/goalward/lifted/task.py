@@ -1,11 +1,11 @@
 """A classical problem in normal form, as the lifted searches see it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 
-from goalward.frontend.model import EQUALS, Action, Problem
+from goalward.frontend.model import EQUALS, Action, Arguments, Problem
 from goalward.grounding.classical import is_classical
 from goalward.grounding.datalog.program import DatalogRule, Kind, LiftedLiteral, Program
 from goalward.grounding.normal_form import normalise
@@ -28,6 +28,8 @@ class LiftedTask:
         self.predicates = [p for p in program.predicates if p.kind in SOURCES]
         self._numbers = {predicate: n for n, predicate in enumerate(self.predicates)}
         self._members: dict[int, frozenset[object]] = {}
+        sorts = (p for p in self.predicates if p.kind is Kind.STATIC and p.arity == 1)
+        self._n_sorts = Counter(name for sort in sorts for (name,) in sort.initial)
         self.goals = self._literals(program.goal.conditions)
 
         usable = [rule for rule in program.actions if self._can_hold(rule)]
@@ -76,6 +78,16 @@ class LiftedTask:
         ]
         unary.sort(key=lambda literal: -self.n_members(literal.predicate))
         return {literal.terms[0]: literal.predicate for literal in unary}
+
+    def initial(self, number: int) -> list[Arguments]:
+        """A predicate's initial rows, those with the plainest objects first.
+
+        Matches are tried in this order, which saves an object of many sorts for what only it can do.
+        """
+        predicate = self.predicates[number]
+        if predicate.kind is Kind.STATIC and predicate.arity != 1:
+            return predicate.initial
+        return sorted(predicate.initial, key=lambda row: sum(map(self._n_sorts.__getitem__, row)))
 
     def n_members(self, sort: int) -> int:
         return len(self.predicates[sort].initial)
