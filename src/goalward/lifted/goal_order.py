@@ -19,7 +19,7 @@ DEPTH = 2  # of the achievers' achievers whose needs count
 CROWD = 8
 
 
-def later_goals(task: LiftedTask) -> list[list[int]]:
+def later_goals(task: LiftedTask) -> list[set[int]]:
     """For each goal, the places of those that should wait for it."""
 
     def common(predicate: int, of_rule: Callable[[Rule], Iterable[Related]]) -> set[Related]:
@@ -58,7 +58,7 @@ def later_goals(task: LiftedTask) -> list[list[int]]:
             for place in earlier:
                 later[place].update(deleters[atom])
     return [
-        sorted(other for other in others if place not in later[other])
+        {other for other in others if place not in later[other]}
         for place, others in enumerate(later)
     ]
 

@@ -4,16 +4,17 @@ from goalward.lifted.rules cimport Literal
 from goalward.support.budget cimport Budget
 from goalward.support.buffers cimport Ints, Pool, Records, Row, row_at
 from goalward.support.key_table cimport KeyTable
-from goalward.support.native cimport i32, i64, scramble, u8, u64
+from goalward.support.native cimport i32, i64, scramble, u64
 
 cdef enum:
     NO_CELL = -1
     NO_ATOM = -1
+    NO_GOAL = -1
 
 cdef struct AtomStatus:
     i32 first_cell  # NO_CELL until it first holds. Then it has one more than it has arguments
-    u8 is_true
-    u8 is_goal[2]  # whether the goal wants it true, and whether false
+    bint is_true
+    i32 goal[2]  # the places of the goals that want it true and false, or NO_GOAL
 
 # An atom's place in one chain.
 cdef struct Cell:
@@ -62,7 +63,7 @@ cdef class State:
     cdef list stages  # of all the joins that have been planned on it
 
     cdef int load(self, i32 predicate, list rows) except -1
-    cdef int note_goal(self, Literal goal) except -1
+    cdef int note_goal(self, i32 place, Literal goal) except -1
     cdef u64* spell(self, Literal literal, i32* values) noexcept
     cdef i32 number_key(self) except -1
     cdef bint holds(self, Literal literal, i32* values) noexcept
@@ -104,4 +105,6 @@ cdef class State:
     # How `n_unmet` would change if the atom were flipped.
     cdef inline i64 goals_lost(self, i32 atom) noexcept:
         cdef AtomStatus* status = self.status(atom)
-        return status.is_goal[not status.is_true] - status.is_goal[status.is_true]
+        cdef bint is_met = status.goal[not status.is_true] != NO_GOAL
+        cdef bint is_unmet = status.goal[status.is_true] != NO_GOAL
+        return <i64>is_met - <i64>is_unmet

@@ -11,6 +11,7 @@ from cython.cimports.goalward.lifted.rules import Literal, Rule, Source
 from cython.cimports.goalward.lifted.state import (
     NO_ATOM,
     NO_CELL,
+    NO_GOAL,
     AtomStatus,
     Cell,
     Chain,
@@ -60,8 +61,8 @@ class State:
             if self.chains[chain].length:
                 self.n_distinct[(chain - self.n_predicates) // self.n_objects] += 1
         budget.spend(3 * n_chains)
-        for goal in task.goals:
-            self.note_goal(goal)
+        for place, goal in enumerate(task.goals):
+            self.note_goal(place, goal)
         self._single_out_constants()
 
     def _single_out_constants(self) -> None:
@@ -85,13 +86,13 @@ class State:
             self.budget.spend(100)
         return 0
 
-    def note_goal(self, goal: Literal) -> cython.int:
+    def note_goal(self, place: i32, goal: Literal) -> cython.int:
         atom = atom_of(self.fact(goal, cython.NULL))
         objects = self.objects(atom)
         for subject in objects.data[: objects.size]:
             self.signatures[subject] += mix(self.role(atom, subject), goal.positive)
         if goal.source != Source.DERIVED:
-            self.status(atom).is_goal[not goal.positive] = True
+            self.status(atom).goal[not goal.positive] = place
             self.n_unmet += not self.holds(goal, cython.NULL)
         return 0
 
@@ -108,8 +109,8 @@ class State:
         if atom == self.statuses.size:
             self.statuses.claim(1)
             status = self.status(atom)
-            status.first_cell = NO_CELL
-            status.is_true = status.is_goal[0] = status.is_goal[1] = False
+            status.first_cell, status.is_true = NO_CELL, False
+            status.goal[0] = status.goal[1] = NO_GOAL
         return atom
 
     def holds(self, literal: Literal, values: i32p) -> cython.bint:

@@ -4,7 +4,7 @@ from goalward.lifted.matcher cimport Matcher
 from goalward.lifted.state cimport State
 from goalward.support.buffers cimport Ints, Lists, Row
 from goalward.support.key_table cimport KeyTable
-from goalward.support.native cimport i32, u64
+from goalward.support.native cimport i32, i64, u64
 
 cdef enum:
     NO_NODE = -1
@@ -19,8 +19,11 @@ cdef class Tree:
     cdef Lists steps, changes  # by node: how it came from its parent
     cdef u64 code  # of the state last looked at
     cdef Ints way_down  # scratch space
+    cdef list past_steps  # from the initial state to the root
+    cdef Ints past_changes  # likewise
+    cdef i64 last_commit  # where its changes start among those
 
-    cpdef int restart(self) except -1
+    cdef int restart(self) except -1
     cdef i32 look(self, Row step) except -2
     cdef i32 add(self, Row step) except -1
     cdef i32 child(self, Row step) except -1

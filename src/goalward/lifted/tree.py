@@ -6,7 +6,7 @@ here, as these searches prove nothing.
 
 import cython
 from cython.cimports.goalward.lifted.matcher import Matcher, emptied
-from cython.cimports.goalward.lifted.state import mix
+from cython.cimports.goalward.lifted.state import NO_GOAL, mix
 from cython.cimports.goalward.lifted.tree import NO_NODE
 from cython.cimports.goalward.support.buffers import Ints, Lists, Row
 from cython.cimports.goalward.support.key_table import KeyTable
@@ -19,6 +19,32 @@ class Tree:
         self.codes = KeyTable(1, 0, matcher.budget)
         self.parents, self.way_down = Ints(), Ints()
         self.steps, self.changes = Lists(), Lists()
+        self.past_steps, self.past_changes = [], Ints()
+        self.restart()
+
+    def commit(self) -> None:
+        """Make this node the root, for good."""
+        self.last_commit = self.past_changes.size
+        for node in self._nodes_to_here():
+            self.past_steps.append(self.steps[node])
+            self.past_changes.push_all(self.changes.of(node))
+        self.restart()
+
+    def undone_goals(self) -> list[int]:
+        """The places of the goals that the last commit has touched, and left false."""
+        state, changes = self.state, self.past_changes
+        return [
+            state.status(atom).goal[state.status(atom).is_true]
+            for atom in changes.data[self.last_commit : changes.size]
+            if state.status(atom).goal[state.status(atom).is_true] != NO_GOAL
+        ]
+
+    def rewind(self) -> None:
+        """Go back to the initial state, and make that the root."""
+        self.move_to(0)
+        while self.past_changes.size:
+            self.state.flip(self.past_changes.pop())
+        self.past_steps = []
         self.restart()
 
     def restart(self) -> cython.int:
@@ -82,10 +108,13 @@ class Tree:
         return 0
 
     def path(self) -> list[list[int]]:
-        """The steps from the root to here."""
-        steps = []
+        """The steps from the initial state to here."""
+        return self.past_steps + [self.steps[node] for node in self._nodes_to_here()]
+
+    def _nodes_to_here(self) -> list[int]:
+        nodes = []
         node = self.here
         while node:
-            steps.append(self.steps[node])
+            nodes.append(node)
             node = self.parents.data[node]
-        return steps[::-1]
+        return nodes[::-1]
