@@ -22,6 +22,7 @@ CANDIDATES = 32  # goals among which the nearest is looked for
 SPARE_PASSES = 3  # over the goals, in a row without fewer being left
 ATTEMPTS = 30
 PATIENCE = 100  # states in a row that are no nearer to a goal. Each attempt adds as much again
+FEWEST_ITEMS, MOST_ITEMS = 1 << 18, 1 << 23  # of one regression. Each attempt doubles it
 
 
 class Agenda:
@@ -45,10 +46,11 @@ class Agenda:
 
     def _make_attempts(self) -> Pausing[None]:
         tree = self.approach.tree
-        for _ in range(ATTEMPTS):
+        for attempt in range(ATTEMPTS):
             self.patience += PATIENCE
+            self.approach.regression.most_items = min(FEWEST_ITEMS << attempt, MOST_ITEMS)
             fewest, spare = math.inf, SPARE_PASSES
-            while spare and (yield from self._make_pass()):
+            while spare and (yield from self._make_pass(is_careful=spare < SPARE_PASSES)):
                 if self.matcher.is_goal():
                     self.plan = tree.path()
                     return
@@ -57,26 +59,33 @@ class Agenda:
                     fewest, spare = self.matcher.state.n_unmet, SPARE_PASSES
             tree.rewind()
 
-    def _make_pass(self) -> Pausing[bool]:
-        """Reach each goal once. False if that fails."""
+    def _make_pass(self, is_careful: bool) -> Pausing[bool]:
+        """Reach each goal once. False if that fails. A careful pass tries to undo none."""
         order = Order(self.later, self.by_first_orders, self.urgent)
         while candidates := order.candidates():
-            goals = [self.goals[goal] for goal in candidates]
             if met := [goal for goal in candidates if self.matcher.has_goal(self.goals[goal])]:
                 order.tick_off(met)
                 continue
-            nearest = yield from self.approach.nearest(goals)
-            if nearest is None:
-                return self._fail_at(candidates)
-            if not (yield from self.approach.reach(goals[nearest], self.patience)):
-                return self._fail_at([candidates[nearest]])
-            undone = self.approach.tree.undone_goals()
-            self.later[candidates[nearest]].update(goal for goal in undone if order.is_done(goal))
+            if is_careful and not (yield from self._try(candidates, order, protects_goals=True)):
+                continue
+            if missed := (yield from self._try(candidates, order, protects_goals=False)):
+                self.urgent = list(dict.fromkeys(missed + self.urgent))
+                return False
         return True
 
-    def _fail_at(self, goals: list[int]) -> bool:
-        self.urgent = list(dict.fromkeys(goals + self.urgent))
-        return False
+    def _try(
+        self, candidates: list[int], order: "Order", protects_goals: bool
+    ) -> Pausing[list[int]]:
+        """Go to the nearest of the goals. Gives those that it has failed at, if it has."""
+        self.approach.regression.protects_goals = protects_goals
+        nearest = yield from self.approach.nearest([self.goals[goal] for goal in candidates])
+        if nearest is None:
+            return candidates
+        goal = candidates[nearest]
+        if not (yield from self.approach.reach(self.goals[goal], self.patience)):
+            return [goal]
+        self.later[goal].update(filter(order.is_done, self.approach.tree.undone_goals()))
+        return []
 
 
 class Order:

@@ -44,6 +44,8 @@ cdef class Regression:
     cdef State state
     cdef Budget budget
     cdef Achievers achievers
+    cdef public i64 most_items  # past which it gives up
+    cdef public bint protects_goals  # it uses no step that would undo one
 
     cdef KeyTable patterns  # by demand
     cdef Ints pattern  # scratch space
@@ -65,6 +67,7 @@ cdef class Regression:
     cpdef bint run(self, i64 stop) except -1
     cdef int begin_round(self) except -1
     cdef int work_at(self, i32 number) except -1
+    cdef bint undoes_a_goal(self, Item item) except -1
     cdef bint is_repeat(self, Item item, Stage passed) except -1
     cdef int match_next(self, i32 number, Stage stage) except -1
     cdef int ask(self, i32 number, Stage stage) except -1

@@ -18,6 +18,7 @@ from cython.cimports.goalward.lifted.regression import NONE, UNVISITED, Demand, 
 from cython.cimports.goalward.lifted.rules import Literal
 from cython.cimports.goalward.lifted.sparse_map import SparseMap
 from cython.cimports.goalward.lifted.state import (
+    NO_ATOM,
     NO_CELL,
     atom_of,
     fact_for,
@@ -54,6 +55,7 @@ class Regression:
         self.seen = KeyTable(1, 0, self.budget)
         self.least_strangers, self.supporter = SparseMap(), SparseMap()
         self.supporters = Lists()
+        self.most_items, self.protects_goals = HUGE, False
 
     def start(self, goals: list[Literal]) -> None:
         """Set out for whichever of these false, ground literals is nearest."""
@@ -79,6 +81,8 @@ class Regression:
         while self.reached == NONE and (self.agenda.size or self.put_off.size):
             if self.budget.work >= stop:
                 return False
+            if self.items.size > self.most_items:
+                break
             if self.agenda.size:
                 self.work_at(self.agenda.pop())
             else:
@@ -105,7 +109,7 @@ class Regression:
         if item.cursor != UNVISITED:
             return self.match_next(number, stage)
         if stage is None:
-            return self.answer(item)
+            return 0 if self.protects_goals and self.undoes_a_goal(item) else self.answer(item)
         if passed.forgets and self.is_repeat(item, passed):
             return 0
         if not stage.is_ground:
@@ -117,6 +121,17 @@ class Regression:
         if self.matcher.holds(stage.literal, self.scratch.data):
             return self.advance(item, stage, 0)
         return self.ask(number, stage)
+
+    def undoes_a_goal(self, item: Item) -> cython.bint:
+        effect: Literal
+        achiever: Achiever = self.achievers.all[item.achiever]
+        for effect in self.state.task.rules[achiever.rule].effects:
+            atom = self.state.find(effect, self.scratch.data)
+            self.budget.spend(20)
+            is_flipped = atom != NO_ATOM and self.state.status(atom).is_true != effect.positive
+            if is_flipped and self.state.goals_lost(atom) > 0:
+                return True
+        return False
 
     def is_repeat(self, item: Item, passed: Stage) -> cython.bint:
         """Whether an earlier item differs only in variables that no longer matter."""
@@ -281,7 +296,7 @@ class Regression:
     def advance(self, item: Item, stage: Stage, cost: i64) -> cython.int:
         """Make the item that has passed the stage with the values in hand, at this extra cost."""
         achiever: Achiever = self.achievers.all[item.achiever]
-        if self.values.size > HUGE or self.items.size > HUGE:
+        if self.values.size > HUGE:
             raise MemoryError
         item.stage, item.cursor = stage.number, UNVISITED
         item.cost, item.values = min(item.cost + cost, HUGE), self.values.size
