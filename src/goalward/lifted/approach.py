@@ -43,7 +43,10 @@ class Approach:
         self.tree = Tree(matcher)
         self.regression = Regression(matcher)
         self.relaxed_plan = RelaxedPlan(self.regression, self.tree)
-        self.stop = 0  # the work at which its turn is over
+        self.turn = 0  # the work after which it yields
+        self.keeps_turn = False  # each goal that it reaches starts a new turn
+        self.patience = 0  # how many states in a row may be no nearer to a goal
+        self._turn_started = self.budget.work
         self._queue: list[tuple[bool, int, int, int, Entry]] = []
         self._visited: set[int] = set()
         self._arrivals = count()
@@ -53,30 +56,30 @@ class Approach:
         self.counts.evaluated += 1
         spend(self.budget, 10 + len(goals))
         self.regression.start(goals)
-        while not self.regression.run(self.stop):
+        while not self.regression.run(self._turn_started + self.turn):
             yield
+            self._turn_started = self.budget.work
         return self.regression.reached if self.regression.reached >= 0 else None
 
-    def reach(self, goal: Literal, patience: int) -> Pausing[bool]:
-        """Go to the goal that `nearest` has just chosen. If that fails, the state is as it was.
-
-        It gives up after `patience` states in a row that are no nearer.
-        """
+    def reach(self, goal: Literal) -> Pausing[bool]:
+        """Go to the goal that `nearest` has just chosen. If that fails, the state is as it was."""
         self._queue.clear()
         self._visited = {self.tree.here}
-        best, spare, is_alive = math.inf, patience, True
+        best, spare, is_alive = math.inf, self.patience, True
         while spare:
             spare -= 1
             if is_alive:
                 h = self.relaxed_plan.extract()
                 if h < best:
-                    best, spare = h, patience
+                    best, spare = h, self.patience
                 if self._expand(h):  # progress, even if the goal needs more of the same
                     best = math.inf
             if not self._visit_next():
                 break
             if self.matcher.has_goal(goal):
                 self.tree.commit()
+                if self.keeps_turn:
+                    self._turn_started = self.budget.work
                 return True
             is_alive = (yield from self.nearest([goal])) is not None
         self.tree.move_to(0)

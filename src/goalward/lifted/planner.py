@@ -1,56 +1,41 @@
 """The lifted searches take turns of counted work."""
 
-from collections.abc import Callable, Collection
-from contextlib import suppress
-from typing import Protocol
+from collections import deque
+from collections.abc import Callable, Iterator
 
-from goalward.lifted.agenda import Agenda
-from goalward.lifted.shortening import without_needless_steps
+from goalward.lifted.agenda import agenda_search
 from goalward.lifted.task import LiftedTask, Step
 from goalward.search.engine import Counts
-from goalward.support.budget import Budget, TimeLimitError
-from goalward.task.names import Call
+from goalward.search.options import SearchOptions
+from goalward.support.budget import Budget
 
 TURN = 10_000_000  # about 12 ms
 
-
-class Search(Protocol):
-    plan: list[Step] | None
-
-    def run(self, work: int) -> bool:
-        """Go on for about this much work. True once it has a plan or has given up."""
+# A search yields each plan that it finds, and None when its turn is over.
+Search = Iterator[list[Step] | None]
 
 
-def _width_search(task: LiftedTask, budget: Budget, counts: Counts) -> Search:
-    from goalward.lifted.width import WidthSearch
+def lifted_plans(
+    task: LiftedTask, options: SearchOptions, budget: Budget, counts: Counts
+) -> Iterator[list[Step]]:
+    """Plans in the order in which they are found. That it ends means only that it gives up."""
 
-    return WidthSearch(task, budget, counts)
+    def agenda() -> Search:
+        return agenda_search(task, budget, counts.branch(), TURN, options.seed)
 
+    def width() -> Search:
+        from goalward.lifted.width import width_search
 
-MEMBERS: dict[str, Callable[[LiftedTask, Budget, Counts], Search]] = {
-    "agenda": Agenda,
-    "width": _width_search,
-}
+        yield from width_search(task, budget, counts.branch(), TURN)
 
-
-class LiftedPlanner:
-    def __init__(
-        self, task: LiftedTask, budget: Budget, counts: Counts, without: Collection[str] = ()
-    ) -> None:
-        self.task, self.budget, self.counts = task, budget.branch(), counts
-        self.waiting = [name for name in MEMBERS if name not in without]
-        self.searches: dict[str, Search] = {}  # each is made at its first turn
-
-    def next_plan(self, work: float) -> tuple[Call, ...] | None:
-        """Search until it has done this much work in all. Each member finds at most one plan."""
-        while self.waiting and self.budget.work < work:
-            name = self.waiting.pop(0)
-            if name not in self.searches:
-                self.searches[name] = MEMBERS[name](self.task, self.budget, self.counts.branch())
-            if not self.searches[name].run(TURN):
-                self.waiting.append(name)
-            elif (plan := self.searches.pop(name).plan) is not None:
-                with suppress(TimeLimitError, MemoryError):
-                    plan = without_needless_steps(self.task, plan, self.budget)
-                return tuple(map(self.task.call, plan))
-        return None
+    members: tuple[Callable[[], Search], ...] = (agenda, width)
+    searches = deque(make() for make in members if f"lifted-{make.__name__}" not in options.without)
+    while searches:
+        try:
+            plan = next(searches[0])
+        except StopIteration:
+            searches.popleft()
+            continue
+        searches.rotate(-1)
+        if plan is not None:
+            yield plan

@@ -58,6 +58,7 @@ cdef class State:
     cdef Records statuses, cells
     cdef Chain* chains
     cdef u64* signatures  # by object. Two with the same one are interchangeable in this state
+    cdef u64* kinds  # by object. The same, but only by static atoms and goals
     cdef u64 code  # a hash of the true atoms
     cdef readonly i64 n_unmet  # of the goals that are not derived
     cdef list stages  # of all the joins that have been planned on it

@@ -54,16 +54,27 @@ class State:
         for chain in range(n_chains):
             self.chains[chain] = Chain(NO_CELL, 0)
         self.signatures = self.pool.words(self.n_objects)
-        for number in range(self.n_predicates):
-            self.load(number, task.initial(number))
+        self.kinds = self.pool.words(self.n_objects)
+        self._load_all()
         self.n_distinct = self.pool.ints(n_columns, 0)
         for chain in range(self.n_predicates, n_chains):
             if self.chains[chain].length:
                 self.n_distinct[(chain - self.n_predicates) // self.n_objects] += 1
         budget.spend(3 * n_chains)
+
+    def _load_all(self) -> None:
+        """What never changes comes first, as the signatures are then the objects' kinds."""
+        task = self.task
+        for number in range(self.n_predicates):
+            if number not in task.fluents:
+                self.load(number, task.initial(number))
         for place, goal in enumerate(task.goals):
             self.note_goal(place, goal)
         self._single_out_constants()
+        for subject in range(self.n_objects):
+            self.kinds[subject] = self.signatures[subject]
+        for number in task.fluents:
+            self.load(number, task.initial(number))
 
     def _single_out_constants(self) -> None:
         rule: Rule

@@ -27,6 +27,7 @@ class LiftedTask:
         self.program = program
         self.predicates = [p for p in program.predicates if p.kind in SOURCES]
         self._numbers = {predicate: n for n, predicate in enumerate(self.predicates)}
+        self.fluents = {n for n, p in enumerate(self.predicates) if p.kind is Kind.FLUENT}
         self._members: dict[int, frozenset[object]] = {}
         sorts = (p for p in self.predicates if p.kind is Kind.STATIC and p.arity == 1)
         self._n_sorts = Counter(name for sort in sorts for (name,) in sort.initial)
@@ -82,7 +83,7 @@ class LiftedTask:
     def initial(self, number: int) -> list[Arguments]:
         """A predicate's initial rows, those with the plainest objects first.
 
-        Matches are tried in this order, which saves an object of many sorts for what only it can do.
+        Matches are tried in this order, which keeps an object of many sorts for special needs.
         """
         predicate = self.predicates[number]
         if predicate.kind is Kind.STATIC and predicate.arity != 1:

@@ -4,6 +4,8 @@ Nodes are told apart by a hash of 64 bits. A collision could hide a state, which
 here, as these searches prove nothing.
 """
 
+from collections.abc import Sequence
+
 import cython
 from cython.cimports.goalward.lifted.matcher import Matcher, emptied
 from cython.cimports.goalward.lifted.state import NO_GOAL, mix
@@ -19,7 +21,8 @@ class Tree:
         self.codes = KeyTable(1, 0, matcher.budget)
         self.parents, self.way_down = Ints(), Ints()
         self.steps, self.changes = Lists(), Lists()
-        self.past_steps, self.past_changes = [], Ints()
+        self.past_steps: list[Sequence[int]] = []
+        self.past_changes = Ints()
         self.restart()
 
     def commit(self) -> None:
@@ -107,7 +110,7 @@ class Tree:
             self.state.flip(atom)
         return 0
 
-    def path(self) -> list[list[int]]:
+    def path(self) -> list[Sequence[int]]:
         """The steps from the initial state to here."""
         return self.past_steps + [self.steps[node] for node in self._nodes_to_here()]
 
