@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 SUBCOMMANDS = (
     "solve",
     "validate",
+    "explain",
     "check",
     "ground",
     "relax",
