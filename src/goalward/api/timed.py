@@ -9,12 +9,18 @@ from goalward.api.options import OptionError
 from goalward.api.vetting import Vetted
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Problem
+from goalward.grounding.grounder import ground
+from goalward.grounding.limits import TooLargeError
+from goalward.planners.solver import find_plan
 from goalward.plans.plan import Plan
 from goalward.search.options import SearchOptions
-from goalward.support.budget import TimeLimitError, in_charge
+from goalward.support.budget import TimeLimitError, WorkLimitError, in_charge
 from goalward.task.names import Call
 from goalward.temporal.best import Schedule
 from goalward.temporal.planner import TemporalPlanner
+
+# The work of the search before a proof that there is no plan is tried, and the work of that.
+TRIAL = 200_000_000
 
 
 def check_temporal(options: SearchOptions, shows_states: bool) -> None:
@@ -34,12 +40,14 @@ def solve_in_time(
     run: Any, problem: Problem, options: SearchOptions, on_plan: Callable[[], None]
 ) -> None:
     def keep(schedule: Schedule) -> None:
-        steps = tuple(Call(step.name, step.arguments) for step in schedule.steps)
-        plan = Plan(steps, (), Fraction(schedule.verdict.cost), optimal=False)
-        run.task = schedule.stage.transitions.task
-        run.keep(Vetted(plan, schedule.verdict.metric, schedule.steps))
-        if options.anytime:
-            on_plan()
+        cost = Fraction(schedule.verdict.cost)
+        if options.max_cost is None or cost <= options.max_cost:
+            steps = tuple(Call(step.name, step.arguments) for step in schedule.steps)
+            plan = Plan(steps, (), cost, optimal=False)
+            run.task = schedule.stage.transitions.task
+            run.keep(Vetted(plan, schedule.verdict.metric, schedule.steps))
+            if options.anytime:
+                on_plan()
 
     run.problem = problem
     run.enter("ground")
@@ -47,12 +55,45 @@ def solve_in_time(
         planner = TemporalPlanner(problem, options, run.budget, run.counts, keep)
         run.task = planner.first_stage.transitions.task
         run.enter("search")
-        planner.first_plan().finish()
+        race = planner.first_plan()
+        has_ended = race.run(TRIAL)
         if planner.best.schedule is None:
-            message = "the search gave up; it does not try every schedule, so a plan may exist"
+            if _is_proved_unsolvable(run, problem):
+                return
+            if not has_ended:
+                race.finish()
+        del race  # its searches can be very large
+        if planner.best.schedule is not None:
+            _improve(run, planner, options)
+    if run.best is None:
+        message = "the search gave up; it does not try every schedule, so a plan may exist"
+        run.diagnostics.append(Diagnostic("error", message))
+
+
+def _improve(run: Any, planner: TemporalPlanner, options: SearchOptions) -> None:
+    try:
+        planner.polish()
+    except (TimeLimitError, MemoryError):
+        if options.anytime or run.best is None:
+            raise
+    if options.anytime or run.best is None:  # the second, if all were too dear
+        race = planner.improvement()
+        while (options.anytime or run.best is None) and not race.run(1):
+            pass
+
+
+def _is_proved_unsolvable(run: Any, problem: Problem) -> bool:
+    """Only a relaxation can prove it: the planner's own tasks leave schedules out."""
+    from goalward.explain.why.timeless import relaxed
+
+    timeless = relaxed(problem)
+    with suppress(WorkLimitError, TooLargeError):
+        task = ground(timeless, run.budget)
+        if run.rules_out(timeless, task, thoroughly=True):
+            return True
+        quick = SearchOptions(without=frozenset({"polish"}))
+        if find_plan(task, quick, run.budget.branch(TRIAL), run.counts.branch()).unsolvable:
+            message = "no plan exists: no order of starts and ends reaches the goal, at any times"
+            run.status = "unsolvable"
             run.diagnostics.append(Diagnostic("error", message))
-            return
-        with suppress(*() if options.anytime else (TimeLimitError, MemoryError)):
-            planner.polish()
-        if options.anytime:
-            planner.improvement().finish()
+    return run.status == "unsolvable"

@@ -19,6 +19,7 @@ from goalward.search.engines.agenda import goal_orders
 NO_FACT = cython.declare(i32, -1)
 LONGEST_WAY = cython.declare(i64, 2**20)  # in steps. Each new focus lowers the values by this
 FIRST_LEVEL = cython.declare(i64, 2**60)
+MOST_RETURNS = cython.declare(i32, 3)  # to one milestone
 PATIENCE = cython.declare(i64, 40)  # states that come no nearer to the focus; found by trial
 
 
@@ -34,6 +35,7 @@ class Dispatch(Arrivals):
     handicap: i64p  # by fact: ticks by which it seems later
     times_chosen: i32p  # by fact
 
+    is_lost = cython.declare(cython.bint, visibility="readonly")  # it goes round in circles
     focus: i32
     level: i64
     nearest: i64  # the fewest steps to the focus so far
@@ -58,6 +60,7 @@ class Dispatch(Arrivals):
     def restart(self, thrift: i64, noise: i64, spread: i64, seed: u64) -> None:
         """Durations seem up to `noise` percent longer, milestones up to `spread` ticks later."""
         self.thrift, self.focus, self.level = thrift, NO_FACT, FIRST_LEVEL
+        self.is_lost = False
         dice = cython.address(seed)
         for action in range(self.task.n_actions):
             duration = self.workload.duration.data[action]
@@ -109,6 +112,7 @@ class Dispatch(Arrivals):
             self.is_wanted[fact] = False
         if best != NO_FACT:
             self.times_chosen[best] += 1
+            self.is_lost |= self.times_chosen[best] > MOST_RETURNS
             self.focus, self.level = best, self.level - LONGEST_WAY
             self.nearest, self.patience = INFINITE, PATIENCE
         return self.budget.spend(30 * subgoals.size)

@@ -81,6 +81,10 @@ class Scheduling(Gate):
             visit[0] = Visit(node, lateness)
         return visit.node == node
 
+    def last_path(self) -> list[int]:
+        """The actions that lead to the node that it was last asked about, or most of them."""
+        return [self.timeline.step(index).action for index in range(self.timeline.size())]
+
     @cython.cfunc
     def move_to(self, node: i32) -> cython.bint:
         self.depth.resize(self.space.size(), 0)

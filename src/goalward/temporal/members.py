@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import Any
 
-from goalward.heuristics.pricing import Pricing
 from goalward.planners.portfolio import Race, Search, Setting
 from goalward.planners.solver import _default_portfolio as default_portfolio
 from goalward.plans.incumbent import Incumbent
@@ -47,26 +46,14 @@ def sequential(workshop: Workshop, best: Best, options: SearchOptions) -> Search
 def gated_ff(workshop: Workshop, best: Best, options: SearchOptions) -> Search | None:
     if not workshop.stage.has_deadlines:
         return None
-    engine = workshop.search(_ff(workshop.transitions), workshop.gate([]), ByNovelty())
+    engine = workshop.search(workshop.ff, workshop.gate([]), ByNovelty())
     return UntilScheduled(workshop, best, engine)
 
 
 def thorough(workshop: Workshop, best: Best, options: SearchOptions) -> Search:
     """It tries every order of the steps."""
     gate, evaluator = workshop.gate([], keeps_all=True), ByType(options.seed)
-    return UntilScheduled(
-        workshop, best, workshop.search(_ff(workshop.transitions), gate, evaluator)
-    )
-
-
-def _ff(transitions: Transitions) -> Any:
-    if transitions.task.numbers is None:
-        from goalward.heuristics.relaxation.hadd import AdditiveFF
-
-        return AdditiveFF(transitions, Pricing.STEPS)
-    from goalward.heuristics.numeric.subgoaling import RepeatedFF
-
-    return RepeatedFF(transitions, Pricing.STEPS)
+    return UntilScheduled(workshop, best, workshop.search(workshop.ff, gate, evaluator))
 
 
 def by_arrivals(workshop: Workshop, best: Best, options: SearchOptions) -> Search | None:
@@ -90,7 +77,7 @@ class Hurrying:
 
     def __init__(self, workshop: Workshop, best: Best, options: SearchOptions) -> None:
         self._workshop, self._best, self._options = workshop, best, options
-        self._engine = workshop.search(_ff(workshop.transitions), workshop.gate([]), ByNovelty())
+        self._engine = workshop.search(workshop.ff, workshop.gate([]), ByNovelty())
         self._redispatch: Any = None
 
     def run(self, work: int) -> Ending | None:
@@ -125,7 +112,7 @@ class Bounded:
     def __init__(self, workshop: Workshop, best: Best, options: SearchOptions) -> None:
         self._workshop, self._best = workshop, best
         self._gate = workshop.gate([], is_timed=True)
-        self._engine = workshop.search(_ff(workshop.transitions), self._gate, ByNovelty())
+        self._engine = workshop.search(workshop.ff, self._gate, ByNovelty())
 
     def run(self, work: int) -> Ending | None:
         assert self._best.rated

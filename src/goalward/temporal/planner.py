@@ -44,7 +44,7 @@ FIRST_PLAN: tuple[tuple[str, Maker, Overlap, float, int], ...] = (
 IMPROVEMENT: tuple[tuple[str, Maker, Overlap | None, float, int], ...] = (
     ("redispatch",           members.redispatch, None,      6, 0),
     ("less-work",            members.LessWork,   NONE,      2, 0),
-    ("bounded",              members.Bounded,    None,      1, 0),
+    ("bounded",              members.Bounded,    None,      1, 3),
     ("envelopes-redispatch", members.redispatch, ENVELOPES, 1, 2),
 )
 # fmt: on

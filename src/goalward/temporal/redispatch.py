@@ -7,9 +7,10 @@ what is left. Attempts go on from any result that is nearly as good as the best.
 import math
 from random import Random
 
+from goalward.search.evaluators import ByNovelty
 from goalward.temporal.best import Best, Rated, Rating
 from goalward.temporal.dispatch import Dispatch
-from goalward.temporal.sequences import Sequence
+from goalward.temporal.sequences import Sequence, spend
 from goalward.temporal.stage import Workshop
 
 # All were found by trial.
@@ -17,7 +18,9 @@ THRIFTS = (100, 10, 30, 300)  # in percent. The first attempts take these in tur
 FRESH_STARTS = 2
 FRUITLESS_PER_STEP = 100
 NOISES = (0, 10, 50)
-EVALUATIONS_PER_STEP = 3  # that an attempt may take, for each step of the best plan
+PATIENCE = 20  # an attempt's work, for each step of a plan and each mention of a fact in the task
+SLICE = 200_000
+WORK_PER_ATTEMPT = 200_000  # in the interpreter
 LEAST_PATIENCE = 1_000_000
 TOLERANCE = 0.02  # by which a result may be worse than the best
 SHARE_OF_CUTS = 0.4  # of the ruins. A cut drops all steps after some time; the others drop a few
@@ -56,13 +59,25 @@ class Redispatch:
             prefix = self._ruined(self._current.sequence)
             thrift, noise = self._pick(THRIFTS), self._pick(NOISES)
             spread = int(self._current.sequence.makespan * random.random() ** 4)
+        spend(workshop.transitions.budget, WORK_PER_ATTEMPT)
         self._dispatch.restart(thrift, noise, spread, int(random.random() * 2**53))
-        evaluations = EVALUATIONS_PER_STEP * len(self._first.actions)
-        patience = LEAST_PATIENCE + evaluations * 3 * workshop.transitions.task.size
-        engine = workshop.search(self._dispatch, workshop.gate(prefix))
-        ending = engine.run(int(min(patience, most_work)))
-        if ending and ending.plan is not None and (result := best.offer(workshop, ending.plan)):
+        plan = self._completed(prefix, most_work)
+        if plan is not None and (result := best.offer(workshop, plan)):
             self.consider(result)
+
+    def _completed(self, prefix: list[int], most_work: float) -> list[int] | None:
+        """If the dispatcher gets lost or takes too long, a plain search goes on from there."""
+        workshop, budget = self._workshop, self._workshop.transitions.budget
+        size = workshop.transitions.task.size
+        patience = int(min(LEAST_PATIENCE + PATIENCE * size * len(self._first.actions), most_work))
+        gate, stop = workshop.gate(prefix), budget.work + patience
+        engine, ending = workshop.search(self._dispatch, gate), None
+        while not (ending or self._dispatch.is_lost) and budget.work < stop:
+            ending = engine.run(SLICE)
+        if not ending:
+            gate = workshop.gate(gate.last_path())
+            ending = workshop.search(workshop.ff, gate, ByNovelty()).run(patience // 2)
+        return ending and ending.plan
 
     def consider(self, result: Rated, only_if_record: bool = False) -> None:
         if self._record is None or result.rating < self._record.rating:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from goalward.frontend.schedule import TimedStep
 from goalward.grounding.grounder import ground
+from goalward.heuristics.pricing import Pricing
 from goalward.search.engine import Counts
 from goalward.search.engines.lazy import LazySearch
 from goalward.simplify.reachability import unreachable_goals
@@ -80,6 +81,17 @@ class Workshop:
         twin = copy(self)
         twin.timeline = Timeline(self.timeline.events, is_lenient=True)
         return twin
+
+    @cached_property
+    def ff(self) -> Any:
+        """A heuristic that knows nothing of time."""
+        if self.transitions.task.numbers is None:
+            from goalward.heuristics.relaxation.hadd import AdditiveFF
+
+            return AdditiveFF(self.transitions, Pricing.STEPS)
+        from goalward.heuristics.numeric.subgoaling import RepeatedFF
+
+        return RepeatedFF(self.transitions, Pricing.STEPS)
 
     @cached_property
     def workload(self) -> Any:
