@@ -25,8 +25,19 @@ from cython.cimports.goalward.search.pruning.symmetries import Symmetries
 from cython.cimports.goalward.search.state_space import NO_NODE, Link, StateSpace
 from cython.cimports.goalward.states.step_costs import StepCosts
 from cython.cimports.goalward.states.successors import Transitions
-from cython.cimports.goalward.support.buffers import Ints, Longs, Records
-from cython.cimports.goalward.support.native import INFINITE, LANES, LARGEST, i32, i64, u8, u64p
+from cython.cimports.goalward.support.buffers import Ints, Records
+from cython.cimports.goalward.support.native import (
+    INFINITE,
+    LANES,
+    LARGEST,
+    copy_words,
+    i32,
+    i64,
+    prefetch,
+    u8,
+    u64p,
+)
+from cython.cimports.goalward.support.queues import Heap
 
 from goalward.search.weights import A_STAR, UNIFORM_COST, Weights
 
@@ -76,6 +87,7 @@ class BestFirst(ObservedEngine):
     n_valued: i64
     n_used: i64
     batch_size: i64  # above 1 if a batch is filled by several expansions
+    heap: Heap  # then it takes the place of `frontier`, whose buckets pay only if keys repeat
     held: Records  # of Arc: those to the nodes of that batch
 
     def __init__(
@@ -159,11 +171,11 @@ class BestFirst(ObservedEngine):
             return True
         if self.poorer is not None and self.poorer.prunes(self.space.state(number), g):
             return False
+        if self.heap is not None:
+            return self.expand_for_batch(number, g)
         if not self.defers:
             self.space.upcoming = self.frontier.first()
         self.expand(number)
-        if self.batch_size > 1 and self.observer is None:
-            return self.hold_children(number, g)
         if self.heuristic is not None and not self.defers:
             self.value_children()
         actions, children = self.space.actions, self.space.children
@@ -177,6 +189,8 @@ class BestFirst(ObservedEngine):
     @cython.cfunc
     def start(self) -> cython.int:
         self.has_started = True
+        if self.batch_size > 1 and self.observer is None:  # a trace shows the textbook's order
+            self.heap = Heap()
         node = self.node(0)
         node.is_settled = node.is_counted = True
         if self.heuristic is not None:
@@ -291,6 +305,8 @@ class BestFirst(ObservedEngine):
         h = node.h if self.h_weight else 0
         if self.exact is not None:
             return self.exact.push(number, h)
+        if self.heap is not None:
+            return self.heap.push(self.key(node), h if self.g_weight else number, number)
         return self.frontier.push(self.key(node), h, number)
 
     @cython.cfunc
@@ -308,9 +324,13 @@ class BestFirst(ObservedEngine):
                 self.top_exact_key = self.exact.key(number)
                 self.begin_layer(self.top_exact_key)
             return number
-        while not self.frontier.is_empty():
-            key = self.frontier.least_key()
-            number = self.frontier.pop()
+        while self.heap.size if self.heap is not None else not self.frontier.is_empty():
+            if self.heap is not None:
+                key = self.heap.top().key
+                number = cython.cast(i32, self.heap.pop())
+            else:
+                key = self.frontier.least_key()
+                number = self.frontier.pop()
             if self.is_current(number, key):
                 if key > self.top_key and not self.held.size:
                     self.top_key = key
@@ -321,7 +341,7 @@ class BestFirst(ObservedEngine):
     @cython.cfunc
     def begin_layer(self, key: object) -> cython.int:
         if self.orders_by_f:
-            if self.batch_size == 1:  # otherwise later layers are among those expanded
+            if self.heap is None:  # otherwise later layers are among those expanded
                 self.counts.expanded_below_cost = self.counts.expanded
             self.note_lower_bound(min(key // self.keys_in_unit, LARGEST))
         return 0
@@ -426,8 +446,13 @@ class BestFirst(ObservedEngine):
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def hold_children(self, parent: i32, g: i64) -> cython.int:
-        """Offer those that have a value already, and add the others to the batch."""
+    def expand_for_batch(self, parent: i32, g: i64) -> cython.int:
+        """Offer the children that have a value already, and add the others to the batch."""
+        if self.heap.size:
+            self.space.upcoming = self.heap.top().item
+            for entry in self.heap.entries[1 : min(self.heap.size, 3)]:  # one comes after that
+                prefetch(self.space.state(entry.item))
+        self.expand(parent)
         actions, children = self.space.actions, self.space.children
         self.gather(INFINITE)
         for index in range(children.size):
@@ -454,10 +479,13 @@ class BestFirst(ObservedEngine):
     @cython.exceptval(-1, check=False)
     def release(self) -> cython.int:
         """Evaluate the batch, and offer its nodes."""
-        pending = self.pending
-        states: Longs = self.space.copy_of(list(pending))
+        pending, words = self.pending, self.space.words
+        self.batch.clear()
+        states = cython.cast(u64p, self.batch.claim(pending.size * words))
+        for index in range(pending.size):
+            copy_words(states + index * words, self.space.state(pending.data[index]), words)
         self.values.resize(pending.size, 0)
-        self.heuristic.evaluate(cython.cast(u64p, states.data), pending.size, self.values.data)
+        self.heuristic.evaluate(states, pending.size, self.values.data)
         for index in range(pending.size):
             self.node(pending.data[index]).h = self.values.data[index]
         for arc in cython.cast(cython.pointer[Arc], self.held.memory)[: self.held.size]:
