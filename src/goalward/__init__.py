@@ -1,4 +1,4 @@
-"""goalward: a classical and numeric planner.
+"""goalward: a classical, numeric and temporal planner.
 
 >>> import goalward
 >>> result = goalward.solve("domain.pddl", "problem.pddl", optimal=True)
@@ -32,7 +32,9 @@ if TYPE_CHECKING:
     from goalward.frontend.diagnostics import Diagnostic as Diagnostic
     from goalward.frontend.diagnostics import InputError as InputError
     from goalward.frontend.diagnostics import UnsupportedError as UnsupportedError
+    from goalward.frontend.schedule import TimedStep as TimedStep
     from goalward.report.ground_text import GroundAction as GroundAction
+    from goalward.report.result import Alternative as Alternative
     from goalward.report.result import Result as Result
     from goalward.report.result import Seconds as Seconds
     from goalward.task.names import Call as Call
@@ -50,7 +52,8 @@ _NAMES = {
     "report.ground_text": ("GroundAction",),
     "api.options": ("OptionError",),
     "api.planning": ("Options", "Task", "load", "solve", "validate"),
-    "report.result": ("Result", "Seconds"),
+    "report.result": ("Alternative", "Result", "Seconds"),
+    "frontend.schedule": ("TimedStep",),
     "api.states": ("State", "Step", "StepError"),
     "explain.audit.audit": ("Audit",),
     "explain.audit.relaxed": ("Relaxed",),

@@ -247,3 +247,15 @@ def test_the_state_space_obeys_limits():
         task.state_space(max_states=100)
     with pytest.raises(TimeoutError):
         task.state_space(max_states=10**9, time_limit=0.02)
+
+
+def test_a_forbidden_step_moves_no_column():
+    task = goalward.load(SUSSMAN)
+
+    @goalward.batched
+    def check(states):
+        assert len(states.task.facts) < len(task.facts) and states.columns == task.facts
+        assert memoryview(states).tolist() == [[f in s for f in task.facts] for s in states]
+        return task.heuristic("goalcount")(states)
+
+    assert task.solve(heuristic=check, forbid="(stack b a)").solved

@@ -103,7 +103,7 @@ def test_a_released_results_file_resumes_and_takes_a_declaration():
     assert stored(RESULTS) == stored(released)
     for _ in range(2):
         assert plan(*arguments, "--exit-codes", "peer=11:timeout").exit_code == 0
-    redeclared = stored(released)[1] | {"status": "timeout", "metric": None}
+    redeclared = stored(released)[1] | {"status": "timeout", "metric": None, "makespan": None}
     assert stored(RESULTS) == [*stored(released), redeclared]
 
 

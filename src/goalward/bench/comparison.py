@@ -36,6 +36,7 @@ MEASURES = {
     "expanded": Measure("expansions", "expansions", lambda run: run.statistics.get("expanded")),
     "memory": Measure("peak memory", "peak memory in MiB", lambda run: run.peak_memory_mb),
     "cost": Measure("plan cost", "plan cost", lambda run: run.cost),
+    "makespan": Measure("makespan", "makespan", lambda run: run.makespan),
 }
 
 Runs = dict[TaskKey, Measurement]

@@ -38,6 +38,7 @@ class Measurement:
     peak_memory_mb: float
     cost: float | None = None
     metric: float | None = None
+    makespan: float | None = None
     length: int | None = None
     optimal: bool = False
     known_cost: float | None = None

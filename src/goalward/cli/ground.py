@@ -9,6 +9,7 @@ from goalward.cli import exit_codes
 from goalward.cli.ending import Answer
 from goalward.cli.options import FILE
 from goalward.cli.running import Job, with_job
+from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Problem
 from goalward.report.ground_text import MOST_LISTED, ground_lines, size_lines, task_fields
 from goalward.report.output_file import unwritable
@@ -77,6 +78,8 @@ def command(job: Job, full: bool, export: str | None, keep_irrelevant: bool) -> 
     if full and job.as_json:
         fields["task"] = None if task is None else task_fields(task)
     status = "ok" if result.status == "incomplete" and is_done else result.status
+    if exporter and task is not None and not is_done and status not in ("error", "unsupported"):
+        result.diagnostics.append(Diagnostic("note", "the task was ground, but not yet exported"))
     job.conclude(Answer(status, result.diagnostics, fields, show, exit_code))
 
 

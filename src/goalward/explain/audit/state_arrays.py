@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 from goalward.explain.audit.state_graph import Census
@@ -27,4 +26,5 @@ def state_arrays(census: Census, action_order: Iterable[int]) -> dict[str, "arra
 
 
 def _doubles(values: list[Any], unit: Fraction) -> "array[float]":
-    return array("d", map(cache(lambda value: as_double(value * unit)), values))
+    in_units = {value: as_double(value * unit) for value in set(values)}
+    return array("d", map(in_units.__getitem__, values))

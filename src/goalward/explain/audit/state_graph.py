@@ -76,24 +76,28 @@ class Census(ObservedEngine):
         size = self.space.size()
         arcs_into = self.targets.grouped(size)
         distance: list[int | float] = [math.inf] * size
-        heap = []
+        buckets: dict[Any, list[int]] = {0: []}  # by distance, since few of those differ
         for node in range(size):
             if self.transitions.is_goal(self.space.state(node)):
                 distance[node] = 0
-                heap.append((0, node))
+                buckets[0].append(node)
+        heap = [0]
         nearest: i32
         while heap:
-            so_far, nearest = heappop(heap)
-            if so_far > distance[nearest]:
-                continue
-            arcs = arcs_into.of(nearest)
-            self.budget.spend(20 + 5 * arcs.size)
-            for arc in arcs.data[: arcs.size]:
-                source = self.sources.data[arc]
-                offer = so_far + cost[arc]
-                if offer < distance[source]:
-                    distance[source] = offer
-                    heappush(heap, (offer, source))
+            so_far = heappop(heap)
+            for nearest in buckets.pop(so_far):
+                if so_far > distance[nearest]:
+                    continue
+                arcs = arcs_into.of(nearest)
+                self.budget.spend(20 + 5 * arcs.size)
+                for arc in arcs.data[: arcs.size]:
+                    source = self.sources.data[arc]
+                    offer = so_far + cost[arc]
+                    if offer < distance[source]:
+                        distance[source] = offer
+                        if offer not in buckets:
+                            heappush(heap, offer)
+                        buckets.setdefault(offer, []).append(source)
         return distance
 
     def estimates(self) -> Longs:
