@@ -26,8 +26,10 @@ if TYPE_CHECKING:
     from goalward.api.states import State as State
     from goalward.api.states import Step as Step
     from goalward.api.states import StepError as StepError
+    from goalward.api.why_not import WhyNot as WhyNot
     from goalward.explain.audit.audit import Audit as Audit
     from goalward.explain.audit.relaxed import Relaxed as Relaxed
+    from goalward.explain.plan.explanation import Explanation as Explanation
     from goalward.explain.trace.trace import Trace as Trace
     from goalward.frontend.diagnostics import Diagnostic as Diagnostic
     from goalward.frontend.diagnostics import InputError as InputError
@@ -57,6 +59,8 @@ _NAMES = {
     "api.states": ("State", "Step", "StepError"),
     "explain.audit.audit": ("Audit",),
     "explain.audit.relaxed": ("Relaxed",),
+    "api.why_not": ("WhyNot",),
+    "explain.plan.explanation": ("Explanation",),
     "explain.trace.trace": ("Trace",),
     "task.names": ("Call",),
     "validation.validator": ("Verdict",),

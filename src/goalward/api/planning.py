@@ -28,8 +28,10 @@ if TYPE_CHECKING:  # solving needs none of these
     from goalward.api.exporting import Exported
     from goalward.api.inspection import StateSpace
     from goalward.api.replacing import Objects
+    from goalward.api.why_not import WhyNot
     from goalward.explain.audit.audit import Audit
     from goalward.explain.audit.relaxed import Relaxed
+    from goalward.explain.plan.explanation import Explanation
     from goalward.validation.validator import Verdict
 
 # The keywords that say neither how to search nor what to show.
@@ -80,6 +82,23 @@ class Task(TaskContents):
         from goalward.validation.validator import validate_plan
 
         return validate_plan(self._problem, plan_source(plan))
+
+    def explain(self, plan: "Steps | None" = None, **options: Unpack[Options]) -> "Explanation":
+        """What each step is for, and the order that they need. `graph` draws that.
+
+        Without a plan, it explains the one that `solve` finds with these options.
+        """
+        from goalward.api.explaining import explain
+
+        return explain(self._problem, self.warnings, self.solve, plan, options)
+
+    def why_not(
+        self, action: str, *, time_limit: float | None = None, memory_limit: float | None = None
+    ) -> "WhyNot":
+        """The best plan with a step like "(move r1 * dock)" and its extra cost, or why none is."""
+        from goalward.api.explaining import why_not_within
+
+        return why_not_within(self._problem, action, time_limit, memory_limit)
 
     def replace(
         self,
