@@ -249,13 +249,18 @@ def test_the_state_space_obeys_limits():
         task.state_space(max_states=10**9, time_limit=0.02)
 
 
-def test_a_forbidden_step_moves_no_column():
-    task = goalward.load(SUSSMAN)
-
-    @goalward.batched
-    def check(states):
-        assert len(states.task.facts) < len(task.facts) and states.columns == task.facts
-        assert memoryview(states).tolist() == [[f in s for f in task.facts] for s in states]
-        return task.heuristic("goalcount")(states)
-
-    assert task.solve(heuristic=check, forbid="(stack b a)").solved
+@pytest.mark.parametrize(
+    ("problem", "restriction"),
+    [
+        (SUSSMAN, {"forbid": "(stack b a)"}),
+        (SUSSMAN, {"max_cost": 6}),
+        (WAREHOUSE, {"forbid": "(drop r1 bolts shelf)", "max_cost": 100}),
+    ],
+)
+def test_under_a_restriction_a_function_still_gets_the_states_of_its_task(problem, restriction):
+    task = goalward.load(problem)
+    space = task.state_space()
+    true_cost = dict(zip(space.states, space.h_star, strict=True))
+    perfect = goalward.batched(lambda states: [true_cost[state] for state in states])
+    for heuristic in (perfect, true_cost.__getitem__):
+        assert task.solve(heuristic=heuristic, **restriction).cost == space.h_star[0]

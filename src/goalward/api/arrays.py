@@ -34,8 +34,7 @@ class States(HasArray, Sequence[State]):
     @property
     def columns(self) -> tuple[str, ...]:
         """The task's facts, and then its numeric variables."""
-        task = self._space.columns_like or self.task
-        return task.facts + task.variables
+        return self.task.facts + self.task.variables
 
     def array(self, dtype: str = "float32", columns: Iterable[str] | None = None) -> memoryview:
         """A new array with a row for each state. A fact is 1 or 0, and a missing value is NaN.

@@ -164,7 +164,7 @@ class NumericState(State):
                 values[name, args] = value
         pairs = zip(values.values(), space.scales, strict=True)
         doubles = [as_double(value and value * scale) for value, scale in pairs]
-        return space.pack(self._true_fluents(), doubles)
+        return space.pack(self._space.first_fluents ^ self._true_fluents(), doubles)
 
     def _steps(self, actions: Iterable[Action], given: Arguments = ()) -> list[Step]:
         space, origin = self._space, self._origin

@@ -47,7 +47,6 @@ class Space:
         self.state_bytes = len(self.stepper.initial())
         self.first_facts = frozenset(task.init)
         self.columns: dict[tuple[str, ...] | None, Any] = {}  # of arrays, by their names
-        self.columns_like: Any = None  # a loaded task, if this is a restriction of one
         self.lock = Lock()
         self.action_name = cache(task.action_name)
         self.cost = cache(lambda action: exact(task.cost_of([action])))
@@ -73,7 +72,7 @@ class Space:
         return State(self, words)
 
     def unpickled(self, true_fluents: Iterable[str]) -> "State":
-        return State(self, self.pack(true_fluents, ()))
+        return State(self, self.pack(self.first_fluents.symmetric_difference(true_fluents), ()))
 
     @cached_property
     def owner(self) -> "LoadedTask":
@@ -100,10 +99,10 @@ class Space:
         numbers = task.numbers and task.numbers.names
         return digest_of((facts, list(variables.has_none), numbers, self.scales))
 
-    def pack(self, true_fluents: Iterable[str], values: Sequence[float]) -> bytes:
+    def pack(self, changed: Iterable[str], values: Sequence[float]) -> bytes:
+        """The state that differs from the first in these atoms, and has these scaled values."""
         from goalward.states.conversion import packed
 
-        changed = self.first_fluents.symmetric_difference(true_fluents)
         flipped = [fact for atom in changed for fact in self._facts_about.get(atom, ())]
         with self.lock:
             return packed(self.transitions, self.first_facts.symmetric_difference(flipped), values)
@@ -274,10 +273,10 @@ class State:
         return True
 
     def _packed_for(self, space: Space) -> bytes:
-        """The space must be of an equal problem."""
-        return (
-            self._words if space.task is self._space.task else space.pack(self._true_fluents(), ())
-        )
+        """The space's problem must have the same initial state, and reach this one."""
+        if space.task is self._space.task:
+            return self._words
+        return space.pack(self._space.first_fluents ^ self._true_fluents(), ())
 
     def _outcomes(self, wanted: Call) -> set["State"]:
         space = self._space

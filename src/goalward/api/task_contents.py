@@ -146,11 +146,9 @@ class TaskContents:
     def _lend_space(self, heuristic: object) -> None:
         """A caller's function then gets states whose `task` is this one."""
         if isinstance(heuristic, OwnHeuristic):
-            heuristic.space_of = self._space_of
+            heuristic.space_of, heuristic.original = self._space_of, self._problem
 
     def _space_of(self, problem: Problem, ground: GroundTask) -> Space:
-        if problem is self._problem and ground is self._space.task:
-            return self._space
-        space = space_of(problem, ground)
-        space.columns_like = self
-        return space
+        assert problem is self._problem
+        self._ground = self._ground or ground
+        return self._space
