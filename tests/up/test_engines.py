@@ -15,7 +15,7 @@ from unified_planning.test.examples import get_example_problems
 from goalward.up import Anytime, Optimal, Satisficing
 
 ALL_EXAMPLES = get_example_problems()
-EXAMPLES = {name: e for name, e in ALL_EXAMPLES.items() if Satisficing.supports(e.problem.kind)}
+EXAMPLES = {name: e for name, e in ALL_EXAMPLES.items() if Optimal.supports(e.problem.kind)}
 
 
 def roads_with(*metrics):
@@ -67,7 +67,9 @@ def test_the_librarys_examples(name):
     assert (last.status, cost_of(problem, last.plan)) == (proved, least)
 
 
-@pytest.mark.parametrize("name", sorted(ALL_EXAMPLES.keys() - EXAMPLES.keys()))
+@pytest.mark.parametrize(
+    "name", [name for name, e in ALL_EXAMPLES.items() if not Satisficing.supports(e.problem.kind)]
+)
 def test_the_librarys_other_examples_get_a_status(name):
     with pytest.warns(UserWarning, match="does not support"):
         results = endings(ALL_EXAMPLES[name].problem)
@@ -83,7 +85,7 @@ def test_every_claimed_feature_is_tried():
     tried = {feature for each in problems for feature in each.kind.features}
     # The library reports a static fluent in an assignment as one that is not.
     tried |= {"STATIC_FLUENTS_IN_BOOLEAN_ASSIGNMENTS", "STATIC_FLUENTS_IN_NUMERIC_ASSIGNMENTS"}
-    assert Satisficing.supported_kind().features == tried
+    assert Optimal.supported_kind().features == tried
 
 
 def test_plan_length_as_the_metric():

@@ -82,6 +82,15 @@ class Arithmetic:
             amount = form("*", amount, form(denominator, *terms))
         return form(verb, form(self._names.fluent(fluent), *terms), amount)
 
+    def timed_value(self, target: Any, value: Number, term: TermWriter) -> str:
+        """As :init sets an instance of a fluent that changes."""
+        fluent, terms = target.fluent(), tuple(map(term, target.args))
+        if fluent in self._denominators:
+            value *= self._tables[fluent].rows.get(terms, 1).denominator
+        if (text := self._decimal(value)) is None:
+            raise refusal(f"a timed effect on fluent '{fluent.name}' must assign a decimal")
+        return form("=", form(self._names.fluent(fluent), *terms), text)
+
     def violation(self, fluent: Any) -> str:
         """The condition that an instance of a fluent that changes is out of bounds."""
         signature = self._names.signature(fluent)

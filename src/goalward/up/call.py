@@ -11,7 +11,7 @@ from unified_planning.engines import PlanGenerationResultStatus as Status
 
 from goalward import InputError, OptionError, Options, Result, solve
 from goalward.up.support import check_kind, refusal
-from goalward.up.translation import Translation
+from goalward.up.translation import Translation, Unschedulable
 
 STATUSES = {
     "solved": Status.SOLVED_SATISFICING,
@@ -31,17 +31,19 @@ Reply = Result | Failure
 class EngineCall:
     """Its clock starts when it is made. Call `translate`, `solve` and `report` in turn."""
 
-    def __init__(self, engine: str, problem: Any, timeout: float | None, options: Options) -> None:
+    def __init__(self, engine: Any, problem: Any, timeout: float | None, options: Options) -> None:
         limits = (math.inf, timeout, options.get("time_limit"))
         self._deadline = monotonic() + min(limit for limit in limits if limit is not None)
-        self._engine, self._problem, self._options = engine, problem, options
+        self._engine, self._problem, self._options = engine.name, problem, options
+        self._supported = engine.supported_kind()
+        self._plan: Any = None  # the last that was reported
         self._translation: Translation | None = None
         self._caveats: list[str] = []  # why a plan may not be the best
         self.kind = problem.kind  # the library works it out anew at each use
 
     def translate(self) -> Failure | None:
         try:
-            check_kind(self.kind)
+            check_kind(self.kind, self._supported)
             self._tick()
             self._translation = Translation(self._problem, self._tick)
             if not self._translation.is_exact:
@@ -86,12 +88,20 @@ class EngineCall:
         assert translation
         status, plan = STATUSES[outcome.status], None
         if outcome.steps is not None:
-            plan = translation.plan(outcome.steps)
+            try:
+                plan = self._plan = translation.plan(outcome)
+            except Unschedulable as flaw:
+                status, plan = Status.UNSOLVABLE_INCOMPLETELY, self._plan if is_final else None
+                log.append(LogMessage(LogLevel.WARNING, str(flaw)))
+        elif status == Status.UNSOLVABLE_PROVEN and translation.timing:
+            # As the library prescribes for an engine that keeps events a fixed time apart.
+            status = Status.UNSOLVABLE_INCOMPLETELY
+        if plan is not None:
+            status = Status.SOLVED_SATISFICING
             log += [LogMessage(LogLevel.WARNING, restore(each)) for each in self._caveats]
             if not is_final:
                 status = Status.INTERMEDIATE
-            # For the library, a plan can be optimal only by a metric that the problem states.
-            elif outcome.optimal and not self._caveats and self.kind.has_quality_metrics():
+            elif outcome.optimal and not self._caveats and translation.can_be_optimal:
                 status = Status.SOLVED_OPTIMALLY
         metrics = {name: str(getattr(outcome, name)) for name in COUNTS}
         metrics["engine_internal_time"] = str(outcome.seconds.total)

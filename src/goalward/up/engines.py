@@ -33,11 +33,11 @@ class _Goalward(Engine):
 
     @staticmethod
     def supported_kind() -> Any:
-        return supported_kind()
+        return supported_kind(with_time=True)
 
     @staticmethod
     def supports(problem_kind: Any) -> bool:
-        return problem_kind <= supported_kind()
+        return problem_kind <= supported_kind(with_time=True)
 
     @staticmethod
     def satisfies(optimality_guarantee: Any) -> bool:
@@ -45,7 +45,7 @@ class _Goalward(Engine):
 
     def _begin(self, problem: Any, timeout: float | None, ignored: dict[str, object]) -> EngineCall:
         """Start the clock, and make the checks that the library expects of every engine."""
-        call = EngineCall(self.name, problem, timeout, self.options)
+        call = EngineCall(self, problem, timeout, self.options)
         if not self.skip_checks and not self.supports(call.kind):
             message = f"{self.name} does not support this kind of problem"
             if self.error_on_failed_checks:
@@ -86,6 +86,14 @@ class Optimal(Satisficing):
     def __init__(self, **options: Unpack[Options]) -> None:
         options["optimal"] = True
         super().__init__(**options)
+
+    @staticmethod
+    def supported_kind() -> Any:
+        return supported_kind(with_time=False)
+
+    @staticmethod
+    def supports(problem_kind: Any) -> bool:
+        return problem_kind <= supported_kind(with_time=False)
 
     @staticmethod
     def satisfies(optimality_guarantee: Any) -> bool:
@@ -139,7 +147,8 @@ def _improvements(call: EngineCall) -> Iterator[Any]:
     thread.start()
     try:
         while result := plans.get():
-            yield call.report(result, is_final=False)
+            if (report := call.report(result, is_final=False)).plan is not None:
+                yield report
             turns.release()
         yield call.report(outcome.result())
     finally:

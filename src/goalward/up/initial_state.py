@@ -50,7 +50,7 @@ class InitialState:
     def table(self, fluent: Any, in_full: bool = False) -> Table:
         """With `in_full`, a default is spelt out however many instances it has."""
         default = self._problem.fluents_defaults.get(fluent)
-        rest = None if default is None else _constant(fluent, default)
+        rest = None if default is None else constant_of(fluent, default)
         rows = dict(self._exceptions(fluent, rest))
         if rest is not None and rest is not False:
             size = len(self._names.objects) + len(self._stated[fluent])
@@ -89,7 +89,7 @@ class InitialState:
     def _exceptions(
         self, fluent: Any, default: InitialValue | None
     ) -> Iterator[tuple[Arguments, InitialValue]]:
-        value_of = cache(partial(_constant, fluent))
+        value_of = cache(partial(constant_of, fluent))
         for instance, node in self._stated[fluent]:
             self._tick()
             if (value := value_of(node)) != default:
@@ -103,15 +103,15 @@ class InitialState:
         return self._arguments[node]
 
 
-def _constant(fluent: Any, node: Any) -> InitialValue:
+def constant_of(fluent: Any, node: Any, verb: str = "starts as") -> InitialValue:
     if not node.is_constant():
         node = node.simplify()
     is_number = node.is_int_constant() or node.is_real_constant()
     if not (node.is_bool_constant() if fluent.type.is_bool_type() else is_number):
-        raise refusal(f"fluent '{fluent.name}' starts as {node}, which is no constant of its type")
+        raise refusal(f"fluent '{fluent.name}' {verb} {node}, which is no constant of its type")
     value = node.constant_value()
     if is_number:
         least, most = fluent.type.lower_bound, fluent.type.upper_bound
         if (least is not None and value < least) or (most is not None and value > most):
-            raise refusal(f"fluent '{fluent.name}' starts as {node}, outside its type's bounds")
+            raise refusal(f"fluent '{fluent.name}' {verb} {node}, outside its type's bounds")
     return value

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from goalward.frontend.model import DURATION
 from goalward.up.support import refusal
 
 RESERVED = """and or not imply exists forall when either object number define domain problem
@@ -81,7 +82,8 @@ class PddlNames:
         """The name of a parameter or variable or, if `primed`, of a copy of it."""
         key = variable, primed
         if key not in self._variables:
-            self._variables[key] = f"?{self.new(variable.name)}"
+            make = self.invent if f"?{variable.name.lower()}" == DURATION else self.new
+            self._variables[key] = f"?{make(variable.name)}"
         return self._variables[key]
 
 

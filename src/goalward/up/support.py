@@ -20,22 +20,29 @@ FEATURES = (
     *("BOOL_ACTION_PARAMETERS", "BOUNDED_INT_ACTION_PARAMETERS"),
     *("BOOL_FLUENT_PARAMETERS", "BOUNDED_INT_FLUENT_PARAMETERS"),
 )
+TEMPORAL_FEATURES = (
+    *("CONTINUOUS_TIME", "DURATION_INEQUALITIES", "SELF_OVERLAPPING", "MAKESPAN"),
+    *("TIMED_EFFECTS", "TIMED_GOALS", "INT_TYPE_DURATIONS", "REAL_TYPE_DURATIONS"),
+    *("STATIC_FLUENTS_IN_DURATIONS", "FLUENTS_IN_DURATIONS"),
+)
 FEATURES_VERSION = 2
 
 
-def supported_kind() -> Any:
-    return ProblemKind(FEATURES, version=FEATURES_VERSION)
+def supported_kind(with_time: bool) -> Any:
+    return ProblemKind(FEATURES + TEMPORAL_FEATURES * with_time, version=FEATURES_VERSION)
 
 
 def refusal(message: str) -> UnsupportedError:
     return UnsupportedError(Diagnostic("error", message))
 
 
-def check_kind(kind: Any) -> None:
-    if kind <= supported_kind():
+def check_kind(kind: Any, supported: Any) -> None:
+    if kind <= supported:
         return
-    beyond = sorted(kind.features.difference(FEATURES))
+    beyond = sorted(kind.features.difference(supported.features))
     message = f"these features of the problem are not supported: {', '.join(beyond)}"
     if "UNDEFINED_INITIAL_SYMBOLIC" in beyond:
         message += "; give each Boolean fluent a default_initial_value"
+    elif kind <= supported_kind(with_time=True):
+        message += "; no temporal plan can be proved optimal, so use goalward-anytime"
     raise refusal(message)
