@@ -21,10 +21,8 @@ def read_problem(path):
 def test_case(shared, name):
     folder = shared / name
     expected = json.loads((folder / "expect.json").read_text(encoding="utf-8"))
-    if folder.name.startswith("temporal-"):
-        expected = {"outcome": "unsupported"}
     files = folder / "domain.pddl", folder / "problem.pddl"
-    code, report = plan_json(*files, "--optimal")
+    code, report = plan_json(*files, *([] if "makespan" in expected else ["--optimal"]))
     assert code == EXITS[expected["outcome"]]
     found = report["diagnostics"]
     if expected.get("warns"):
@@ -33,7 +31,10 @@ def test_case(shared, name):
         assert all(each["line"] for each in found)
     elif name.startswith("field-cases"):
         assert all(each["severity"] != "warning" for each in found)
-    if expected["outcome"] == "plan":
+    if "makespan" in expected:
+        assert report["makespan"] == pytest.approx(expected["makespan"], abs=0.1)
+        assert goalward.load(*files).validate(report["plan"]).valid
+    elif expected["outcome"] == "plan":
         assert report["cost"] == report["lower_bound"] == expected["optimal_cost"]
         assert report["optimal"]
         assert goalward.load(*files).validate(report["plan"])[:2] == (True, report["cost"])
@@ -55,6 +56,15 @@ def test_three_typos_in_one_run(shared):
 def test_the_plan_of_lpg(shared):
     folder = shared / "faults" / "lpg-plan"
     assert goalward.load(folder / "problem.pddl").validate(folder / "plan")[:3] == (True, 1, 1)
+
+
+def test_temporal_competition_tasks_read(shared):
+    problems = sorted((shared / "tasks" / "temporal").glob("*/instance-*.pddl"))
+    assert problems
+    for path in problems:
+        task, warnings = read_problem(path)
+        assert task.domain.durative_actions, path
+        assert all("declared twice" in each.message for each in warnings)
 
 
 def test_competition_tasks_read_without_a_warning(shared):
