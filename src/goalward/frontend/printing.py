@@ -52,6 +52,8 @@ def series(words: Iterable[str], conjunction: str = "and") -> str:
 
 def printable(text: str) -> str:
     """A file's control characters must not reach the terminal."""
+    if text.isprintable():
+        return text
     return "".join(
         char if char.isprintable() or char == "\n" else " " if char.isspace() else "\ufffd"
         for char in text
