@@ -66,6 +66,28 @@ def test_a_goal_out_of_reach_is_followed_to_its_cause():
     assert ":init has no fact of the form (path ?a cellar)" in goal
 
 
+@pytest.mark.parametrize(
+    ("needed", "change"), [("(free)", "(not (free))"), ("(not (dry ?l))", "(dry ?l)")]
+)
+def test_a_start_that_breaks_its_own_invariant(needed, change):
+    found = warnings("(over all (at ?l ?p))", f"(over all {needed})", "(not (free))", change)
+    cause = f"it needs {needed} over all, but its own start makes that false"
+    assert f"the action 'wash' can never apply: {cause}" in found
+
+
+def test_a_start_may_put_back_what_it_deletes():
+    assert warnings("(not (free))", "(and (not (at ?l ?p)) (at ?l ?p))") == []
+
+
+def test_the_way_to_a_cause_has_only_the_users_own_atoms():
+    *_, goal = warnings("(at 2.5 (open))", "")
+    assert goal.split("\n  ")[1:] == [
+        "(spin towels) would add (dry towels), but lacks (clean towels)",
+        "(wash towels cellar) would add (clean towels), but lacks (open)",
+        "(open) is not in :init, and no action adds it",
+    ]
+
+
 def test_a_duration_without_a_value():
     found = warnings("(= (weight towels) 3)", "")
     assert any("'wash' can never apply" in each and "(weight ?l)" in each for each in found)

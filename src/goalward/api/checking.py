@@ -2,6 +2,7 @@
 
 from goalward.api.run import Run
 from goalward.explain.slips.hints import likely_slips
+from goalward.explain.why.timeless import relaxed
 from goalward.explain.why.unused_parts import idle_parts
 from goalward.frontend.diagnostics import Diagnostic, UnsupportedError
 from goalward.frontend.model import Problem
@@ -22,8 +23,6 @@ def deeper_warnings(problem: Problem, source: Source) -> list[Diagnostic]:
         left = "what can never happen was"
         written = problem.domain
         if problem.is_temporal:
-            from goalward.explain.why.timeless import relaxed
-
             problem = relaxed(problem)
         task = run.ground(problem)
         derivable = reachable_atoms(problem, run.budget) if problem.domain.axioms else {}

@@ -9,6 +9,7 @@ from itertools import islice
 from goalward.explain.slips.balance import Exchange, group_of
 from goalward.explain.slips.kinds import Kinds
 from goalward.explain.slips.locator import Locator
+from goalward.explain.slips.net_effects import without_time
 from goalward.explain.slips.rules import GroupRule, GroupRules
 from goalward.explain.wording import listed
 from goalward.frontend.diagnostics import Diagnostic
@@ -23,7 +24,7 @@ def likely_slips(
     problem: Problem, source: Source, tick: Callable[[], None]
 ) -> Iterator[Diagnostic]:
     """`source` is the problem's. `tick` is called often, and may raise."""
-    problem = _timeless(problem)
+    problem = without_time(problem)
     rules = GroupRules(problem, tick)
     yield from (hint for _, hint in islice(_forgotten_deletes(rules), MOST_HINTS))
     yield from islice(_wrong_starts(rules, Kinds(problem, tick), Locator(source, tick)), MOST_HINTS)
@@ -33,15 +34,7 @@ def forgotten_deletes(
     problem: Problem, tick: Callable[[], None]
 ) -> Iterator[tuple[Exchange, Diagnostic]]:
     """Those hints alone, each with the add that lacks its delete."""
-    return islice(_forgotten_deletes(GroupRules(_timeless(problem), tick)), MOST_HINTS)
-
-
-def _timeless(problem: Problem) -> Problem:
-    if not problem.is_temporal:
-        return problem
-    from goalward.explain.slips.net_effects import without_time
-
-    return without_time(problem)
+    return islice(_forgotten_deletes(GroupRules(without_time(problem), tick)), MOST_HINTS)
 
 
 def _forgotten_deletes(rules: GroupRules) -> Iterator[tuple[Exchange, Diagnostic]]:

@@ -18,6 +18,7 @@ from goalward.frontend.model import (
     Effect,
     Expression,
     FunctionTerm,
+    Not,
     Operation,
     Or,
     Problem,
@@ -30,10 +31,13 @@ from goalward.temporal.rewriting import (
     Leaf,
     all_of,
     conjuncts,
+    is_plain,
     plain_effect,
     with_leaves,
 )
 from goalward.temporal.symbols import Symbols
+
+STAGE_OF = " of "  # in the names of new predicates. No name in a file has a space
 
 
 def relaxed(problem: Problem) -> Problem:
@@ -41,9 +45,47 @@ def relaxed(problem: Problem) -> Problem:
     return _Relaxation(problem).problem
 
 
+def unstaged(actions: tuple[Action, ...]) -> Iterable[Action]:
+    """For messages: in place of an atom that says a stage was reached, that stage's condition."""
+    needs = {
+        atom.predicate: action.precondition
+        for action in actions
+        for effect in action.effects[:1]
+        for atom in effect.adds
+        if STAGE_OF in atom.predicate
+    }
+
+    def spelt_out(leaf: Leaf, positive: bool) -> Condition:
+        if isinstance(leaf, Atom) and leaf.predicate in needs:
+            return with_leaves(needs[leaf.predicate], spelt_out)
+        return leaf
+
+    if not needs:
+        return actions
+    return [
+        each._replace(precondition=with_leaves(each.precondition, spelt_out)) for each in actions
+    ]
+
+
 def timed_actions(problem: Problem) -> Iterator[Action]:
     for time, effect, position in problem.timed:
         yield Action(f"at {show_number(time)}", (), TRUE, (effect,), position)
+
+
+def undone_invariant(action: DurativeAction) -> Condition | None:
+    """A literal of the invariant that the start makes false. No other event may then touch it."""
+    effects = action.start.effects
+    added = {atom.predicate for effect in effects for atom in effect.adds}
+    for part in conjuncts(action.invariant):
+        atom = part.part if isinstance(part, Not) else part
+        if isinstance(atom, Atom) and (atom is not part or atom.predicate not in added):
+            for effect in filter(is_plain, effects):
+                changed = effect.deletes if atom is part else effect.adds
+                if any(
+                    (each.predicate, each.args) == (atom.predicate, atom.args) for each in changed
+                ):
+                    return part
+    return None
 
 
 class _Relaxation:
@@ -78,6 +120,8 @@ class _Relaxation:
         whole, start, end = merged(action), action.start, action.end
         bounds = (*start.duration, *end.duration)
         invariant = action.invariant
+        if undone := undone_invariant(action):
+            invariant = all_of(invariant, Not(undone))
         lower = [bound for bound in bounds if bound.operator != "<="]
         if not any(self._is_positive(bound.right) for bound in lower):
             # A step that takes no time need not keep its invariant.
@@ -109,7 +153,7 @@ class _Relaxation:
 
     def _add_stage(self, action: Action, stage: str) -> Atom:
         """Gives the new atom that says that it has been applied."""
-        name = f"{stage} of {action.name}"
+        name = stage + STAGE_OF + action.name
         self._uses[name] += 1
         name += "'" * (self._uses[name] - 1)  # for actions that share a name
         self._predicates[name] = action.parameters

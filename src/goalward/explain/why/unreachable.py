@@ -17,6 +17,7 @@ from goalward.explain.why.possibility import (
     names_of,
     required_atoms,
 )
+from goalward.explain.why.timeless import unstaged
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import (
     EQUALS,
@@ -115,7 +116,7 @@ class _Tracer:
         # By predicate, and whether they add it.
         self._changers: defaultdict[tuple[str, bool], list[tuple[Action, Effect, Atom]]]
         self._changers = defaultdict(list)
-        for action in self.problem.domain.actions:
+        for action in unstaged(self.problem.domain.actions):
             for effect in action.effects:
                 for is_add, atoms in ((True, effect.adds), (False, effect.deletes)):
                     for atom in atoms:
