@@ -93,3 +93,9 @@ def test_a_benchmark_finds_the_module_from_its_scratch_folder():
     assert plan("bench", SUSSMAN, *(f"--config={each}" for each in configurations)).exit_code == 0
     runs = stored(Path("results.jsonl"))
     assert [(run["status"], run["statistics"]["initial_h"]) for run in runs] == [("solved", 2)] * 2
+
+
+def test_a_forbidden_step_takes_no_column_away():
+    Path("widths.py").write_text("def h(state):\n    return len(state.task.facts)\n")
+    report = plan_json(SUSSMAN, "--heuristic", "widths:h", "--forbid", "(stack b a)")[1]
+    assert report["initial_h"] == len(goalward.load(SUSSMAN).facts)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from goalward.api.large import is_default, solve_by_size
 from goalward.api.options import (
@@ -105,6 +105,8 @@ class Run:
 
             self._restricted = restricted(problem, options)
             self.diagnostics += self._restricted.warnings
+            if hasattr(options.heuristic, "original"):  # a function expects the user's states
+                cast(Any, options.heuristic).original = problem
             grounded = grounded if self._restricted.problem is problem else None
             problem, options = self._restricted.problem, self._restricted.options
         if problem.is_temporal:
