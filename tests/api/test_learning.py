@@ -182,9 +182,21 @@ def test_what_a_batched_heuristic_may_give():
         heuristic = goalward.batched(lambda states, make=make: make(len(states)))
         assert task.solve(heuristic=heuristic).initial_h == Fraction(1, 4)
         assert task.audit(heuristic).initial_h == Fraction(1, 4)
-    for wrong in ([-0.5], [math.nan], [None], ["1"], [[1, 2]], [1, 2], []):
+    for wrong in (
+        [-0.5],
+        [math.nan],
+        [None],
+        ["1"],
+        [[1, 2]],
+        [1, 2],
+        [],
+        -numpy.ones(1),
+        numpy.ones(2),
+    ):
         with pytest.raises(ValueError, match=r"expected 0 or more|for a batch of 1 state"):
             task.solve(heuristic=goalward.batched(lambda states, wrong=wrong: wrong))
+    dead = goalward.batched(lambda states: numpy.full(len(states), math.inf))
+    assert task.solve(heuristic=dead).initial_h == math.inf
     huge = goalward.batched(lambda states: [1e300] * len(states))
     assert task.solve(heuristic=huge).solved
     with pytest.raises(ValueError, match="above 0"):

@@ -1,7 +1,8 @@
 """A heuristic that the caller wrote as a function of a State, or of many."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from goalward.api.batches import Batched
@@ -11,7 +12,12 @@ from goalward.api.states import Space, State
 from goalward.frontend.model import Problem
 from goalward.frontend.syntax.document import counted
 from goalward.grounding.grounder import ground
-from goalward.heuristics.function import FunctionHeuristic, function_unit, whole_units
+from goalward.heuristics.function import (
+    FunctionHeuristic,
+    function_unit,
+    whole_units,
+    whole_units_of_array,
+)
 from goalward.states.successors import Transitions
 from goalward.task.task import Task
 
@@ -42,15 +48,19 @@ class OwnHeuristic:
             space = self.space_of(self._problem, self._task)
         else:
             space = self.space_of(self.original, ground(self.original, transitions.budget))
-        size = self.function.size if isinstance(self.function, Batched) else 1
-        ask = self._of_many if isinstance(self.function, Batched) else self._of_one
+        size = 1
+        ask: Callable[[bytes, bool], Iterable[int | None]] = partial(self._of_one, space)
+        if isinstance(self.function, Batched):
+            from goalward.api.arrays import States
+
+            size, ask = self.function.size, partial(self._of_many, partial(States, space))
         searched = space if space.task is self._task else space_of(self._problem, self._task)
 
-        def estimates(words: bytes) -> list[int | None]:
+        def estimates(words: bytes) -> Iterable[int | None]:
             is_exact = transitions.is_exact
             if searched is not space:
                 words = _translated(words, is_exact, searched, space)
-            return ask(space, words, is_exact)
+            return ask(words, is_exact)
 
         guarded = self._imported.guarding(estimates) if self._imported else estimates
         return FunctionHeuristic(transitions, guarded, self.admissible, size)
@@ -62,14 +72,17 @@ class OwnHeuristic:
             raise self._wrong(value, state)
         return found
 
-    def _of_many(self, space: Space, words: bytes, is_exact: bool) -> list[int | None]:
-        from goalward.api.arrays import States
-
-        states = States(space, words, is_exact)
-        values = _as_list(self.function(states))
+    def _of_many(
+        self, make_states: Callable[[bytes, bool], Sequence[State]], words: bytes, is_exact: bool
+    ) -> Iterable[int | None]:
+        states = make_states(words, is_exact)
+        given = self.function(states)
+        if quick := whole_units_of_array(given, len(states), self._units_in_one):
+            return quick
+        values = _as_list(given)
         if len(values) != len(states):
-            given, wanted = counted(len(values), "value"), counted(len(states), "state")
-            raise ValueError(f"{self} gave {given} for a batch of {wanted}")
+            got, wanted = counted(len(values), "value"), counted(len(states), "state")
+            raise ValueError(f"{self} gave {got} for a batch of {wanted}")
         found = whole_units(values, self._units_in_one)
         if len(found) < len(values):
             raise self._wrong(values[len(found)], states[len(found)])

@@ -43,7 +43,7 @@ from goalward.search.weights import A_STAR, UNIFORM_COST, Weights
 
 # `is_settled` is false while h is only a lower bound on a deferred heuristic's value.
 SearchNode = cython.struct(g=i64, h=i64, status=u8, is_settled=cython.char, is_counted=cython.char)
-Arc = cython.struct(parent=i32, action=i32, child=i32)
+Arc = cython.struct(parent_g=i64, parent=i32, action=i32, child=i32)
 
 NEW = cython.declare(u8, 0)
 VALUED = cython.declare(u8, 1)  # h is known or on its way, but no path has been offered
@@ -190,7 +190,7 @@ class BestFirst(ObservedEngine):
     def start(self) -> cython.int:
         self.has_started = True
         if self.batch_size > 1 and self.observer is None:  # a trace shows the textbook's order
-            self.heap = Heap()
+            self.heap, self.rank = Heap(), None
         node = self.node(0)
         node.is_settled = node.is_counted = True
         if self.heuristic is not None:
@@ -456,7 +456,7 @@ class BestFirst(ObservedEngine):
         actions, children = self.space.actions, self.space.children
         self.gather(INFINITE)
         for index in range(children.size):
-            arc = Arc(parent, actions.data[index], children.data[index])
+            arc = Arc(g, parent, actions.data[index], children.data[index])
             if self.node(arc.child).status == VALUED:
                 cython.cast(cython.pointer[Arc], self.held.claim(1))[0] = arc
             else:
@@ -489,7 +489,7 @@ class BestFirst(ObservedEngine):
         for index in range(pending.size):
             self.node(pending.data[index]).h = self.values.data[index]
         for arc in cython.cast(cython.pointer[Arc], self.held.memory)[: self.held.size]:
-            self.offer(arc.parent, self.node(arc.parent).g, arc.action, arc.child)
+            self.offer(arc.parent, arc.parent_g, arc.action, arc.child)
         pending.clear()
         self.held.clear()
         return 0
