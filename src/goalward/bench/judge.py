@@ -39,7 +39,10 @@ def judge(result: Measurement, task: BenchTask) -> Measurement:
     cost, metric = _plain(best.cost), None if best.metric is None else _plain(best.metric)
     if result.cost is not None and not math.isclose(result.cost, cost, rel_tol=1e-15):
         faults.append(f"reported cost {result.cost}, but the plan costs {cost}")
-    return replace(result, status="solved", cost=cost, metric=metric, length=best.steps)
+    makespan = None if best.makespan is None else _plain(best.makespan)
+    return replace(
+        result, status="solved", cost=cost, metric=metric, makespan=makespan, length=best.steps
+    )
 
 
 def _plain(number: Number) -> float:
