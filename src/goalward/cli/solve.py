@@ -17,6 +17,7 @@ from goalward.cli.running import Job, heuristic_option, with_job
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Problem
 from goalward.heuristics.catalogue import HEURISTICS, summary_of
+from goalward.report.output_file import unwritable
 from goalward.report.plan_file import NumberedPlanFiles, PlanFile
 from goalward.report.plan_text import plan_text
 from goalward.report.result import Result
@@ -56,12 +57,15 @@ class SolveCommand(click.Command):
     metavar="ENGINE",
     help="Run this textbook algorithm, and nothing more.",
 )
-@heuristic_option("Guide the engine with this. With no --search: greedy, or astar if --optimal.")
+@heuristic_option(
+    "Guide the engine with this, or with MODULE:FUNCTION. With no --search: greedy, or astar "
+    "if --optimal."
+)
 @table_option
 @click.option(
     "--admissible",
     is_flag=True,
-    help="Promise that the table never overestimates, so that it can prove things.",
+    help="Promise that the table or function never overestimates, so that it can prove things.",
 )
 @click.option("--weight", type=float, metavar="W", help="The weight of h in wastar. Default: 2.")
 @click.option("--tree", is_flag=True, help="Do not detect duplicate states.")
@@ -121,7 +125,7 @@ def command(job: Job, **choices: Any) -> None:
             try:
                 explanations.write_graph()
             except OSError as error:
-                failures.append(_unwritable(explanations.graph, error))
+                failures.append(unwritable(explanations.graph, error))
         if not job.as_json:
             _show_trace(result)
         show, code = partial(_show, run, result), exit_codes.CANNOT_WRITE if failures else None
@@ -172,7 +176,7 @@ def _save(plan_file: PlanFile, run: Run, result: Result) -> list[Diagnostic]:
             if result.status not in ("error", "unsupported"):
                 plan_file.remove_older()
     except OSError as error:
-        return [_unwritable(plan_file.path, error)]
+        return [unwritable(plan_file.path, error)]
     return []
 
 
@@ -190,18 +194,13 @@ def _save_each(plan_file: PlanFile, run: Run, result: Result) -> list[Diagnostic
             target.write(numbered_text(number, result, unit_cost))
             n_written = number
     except OSError as error:
-        failures.append(_unwritable(target.path, error))
+        failures.append(unwritable(target.path, error))
     try:
         for target in numbered.older(n_written):
             target.remove_older()
     except OSError as error:
-        failures.append(_unwritable(target.path, error))
+        failures.append(unwritable(target.path, error))
     return failures
-
-
-def _unwritable(path: str | None, error: OSError) -> Diagnostic:
-    reason = (error.strerror or str(error)).lower()
-    return Diagnostic("error", f"cannot write this file: {reason}", path)
 
 
 def _fields(result: Result) -> dict[str, object]:

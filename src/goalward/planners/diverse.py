@@ -1,7 +1,7 @@
 """--diverse: plans that share few steps, quickly.
 
 After the first plan, the default planner runs again and again with a toll on each step that the
-earlier plans have used. If that stops giving new plans, the cheapest plans make up the number.
+earlier plans have used. If that stops giving new plans, cheap variations make up the number.
 """
 
 import random
@@ -14,8 +14,8 @@ from goalward.planners.portfolio import Setting
 from goalward.planners.solver import find_plan
 from goalward.planners.steering import TYPICAL, Steering, add_effort
 from goalward.plans.plan import Outcome, Plan
-from goalward.plans.ranking import Ranking, multiset_of
-from goalward.search.engine import Counts
+from goalward.plans.ranking import Ranking, how_many_exist, multiset_of
+from goalward.search.engine import DEAD_END, Counts
 from goalward.search.options import SearchOptions
 from goalward.states.successors import Transitions
 from goalward.support.budget import Budget, WorkLimitError
@@ -29,7 +29,8 @@ SWING = 3  # the toll is multiplied by this after a repeated plan, and divided a
 MOST_TRIES = 5  # for one plan
 LEAST_PATIENCE = 300_000_000  # in work, for one try
 PATIENCE = 5  # besides that, in multiples of the first plan's work
-FILLING = 1_000_000_000  # for the cheapest plans
+NEIGHBOURHOOD = 10_000_000  # the graph around the first plan
+FILLING = 500_000_000  # for each of the two searches for the cheapest plans
 
 
 class Diversifier:
@@ -123,25 +124,39 @@ def diverse_plans(
         options._replace(max_cost=first.cost) if options.optimal else options, on_plan
     )
     plans.take(first)
-    later = counts.branch()
-    if not plans.is_full:
-        plans.steer(Steering(task, budget, later), first, patience)
-    return outcome if plans.is_full else Outcome(first, remark=_fill(plans, task, budget, later))
-
-
-def _fill(plans: Diversifier, task: Task, budget: Budget, counts: Counts) -> str | None:
-    """Say why, if there are still too few."""
-    from goalward.planners.top import TopPlanner, how_many_exist
-
-    ranking = Ranking(plans.options.diverse, plans.options.max_cost, plans.take)
-    own, is_complete = Counts(), False
-    with suppress(WorkLimitError):
-        transitions = Transitions(task, budget.branch(FILLING))
-        TopPlanner(ranking).finish(Setting(transitions, own, plans.options), None)
-        is_complete = ranking.is_proved
-    add_effort(counts, own)
+    steering = Steering(task, budget, counts.branch())
+    plans.steer(steering, first, patience)
+    is_complete = not plans.is_full and _fill(plans, first, steering, budget)
     if plans.is_full:
-        return None
-    if not is_complete:
-        return f"found only {len(plans):,} of the plans; more may exist"
-    return how_many_exist(len(plans), "cheapest plan" if plans.options.optimal else "plan")
+        return outcome
+    if is_complete:
+        kind = "cheapest plan" if options.optimal else "plan"
+        return Outcome(first, remark=how_many_exist(len(plans), kind))
+    return Outcome(first, remark=f"found only {len(plans):,} of the plans; more may exist")
+
+
+def _fill(plans: Diversifier, first: Plan, steering: Steering, budget: Budget) -> bool:
+    """With the cheapest plans near the first, and then of all. True if no more can exist."""
+    from goalward.heuristics.simple import Blind
+    from goalward.planners.top import TopPlanner, TopSearch
+
+    def new_search() -> tuple[Setting, Ranking]:
+        transitions = Transitions(steering.task, budget.branch(FILLING))
+        ranking = Ranking(plans.options.diverse, plans.options.max_cost, plans.take)
+        return Setting(transitions, own.branch(), plans.options), ranking
+
+    own = Counts()  # as its bounds do not hold
+    try:
+        with suppress(WorkLimitError):
+            setting, ranking = new_search()
+            nearby = TopSearch(Blind(setting.transitions), setting, ranking)
+            nearby.graph.surround(steering.actions_of(first), NEIGHBOURHOOD)
+            nearby.list_plans(DEAD_END)
+        with suppress(WorkLimitError):
+            if not plans.is_full:
+                setting, ranking = new_search()
+                TopPlanner(ranking).finish(setting, None)
+                return ranking.is_proved
+        return False
+    finally:
+        add_effort(steering.counts, own)

@@ -18,14 +18,17 @@ DEAREST = 10 * TYPICAL
 
 class Steering:
     def __init__(self, task: Task, budget: Budget, counts: Counts) -> None:
-        self.task, self._budget, self._counts = task, budget, counts
+        self.task, self._budget, self.counts = task, budget, counts
         self._transitions = Transitions(task, budget)
         self.action_of = {label: action for action, label in enumerate(task.action_label)}
+
+    def actions_of(self, plan: Plan) -> list[int]:
+        return [self.action_of[label] for label in plan.labels]
 
     def mild_costs(self, plan: Plan) -> list[int]:
         """Half is for being a step, and half is the true cost, measured by this plan's steps."""
         costs, half = self.task.cost, TYPICAL // 2
-        total = sum(costs[self.action_of[label]] for label in plan.labels) or 1
+        total = sum(costs[action] for action in self.actions_of(plan)) or 1
         mild = {c: min(half + half * c * len(plan.labels) // total, DEAREST) for c in set(costs)}
         return [mild[cost] for cost in costs]
 
@@ -36,10 +39,10 @@ class Steering:
         try:
             found = find_plan(task, options, self._budget.branch(work), own).plan
         finally:
-            add_effort(self._counts, own)
+            add_effort(self.counts, own)
         if found is None:
             return None
-        return plan_of(self._transitions, [self.action_of[label] for label in found.labels], False)
+        return plan_of(self._transitions, self.actions_of(found), False)
 
 
 def add_effort(counts: Counts, more: Counts) -> None:

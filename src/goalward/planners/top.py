@@ -14,7 +14,7 @@ from goalward.heuristics.catalogue import make_heuristic
 from goalward.planners.portfolio import ALONE, Member, On, Portfolio, Race, Search, Setting
 from goalward.planners.solver import ALL_TOO_DEAR
 from goalward.plans.plan import Outcome, Plan
-from goalward.plans.ranking import Ranking
+from goalward.plans.ranking import Ranking, how_many_exist
 from goalward.search.engine import DEAD_END, Counts, Ending
 from goalward.search.options import SearchOptions
 from goalward.search.top.graph import ExploredGraph
@@ -30,6 +30,7 @@ FIRST_TURN = 10_000_000  # about 15 ms
 PRUNING = 200_000_000
 LEAST_GROWTH = 100_000  # of a graph between two listings, in work
 GROWTH = 1 / 8  # and as a part of all its work so far
+PAUSE = 3  # a listing starts afresh, so the next waits for this many times its work
 AHEAD, BEHIND = 1, 1 / 8  # shares, by who has explored up to the highest bound
 
 
@@ -61,21 +62,19 @@ class TopSearch:
             growth = LEAST_GROWTH + GROWTH * budget.work
             has_ended = self.graph.run(int(min(growth, stop - budget.work))) is not None
             has_ended |= self.graph.bound > self._ceiling
-            if has_ended or budget.work >= self._next_listing:
+            if self.graph.goals and (has_ended or budget.work >= self._next_listing):
                 before = budget.work
-                self._list_plans()
-                # A listing starts afresh, so the graph first gets as much work as that took.
-                self._next_listing = 2 * budget.work - before
+                self.list_plans(self.graph.bound)
+                self._next_listing = budget.work + PAUSE * (budget.work - before)
             if has_ended:
                 self._ranking.release(math.inf, self.is_sound)
             if has_ended or self._ranking.is_full:
                 return Ending(self._transitions, exhaustive=True)  # which ends the race
         return None
 
-    def _list_plans(self) -> None:
-        if not self.graph.goals:
-            return
-        bound = min(self.graph.bound, self._ceiling)
+    def list_plans(self, bound: int) -> None:
+        """Give the ranking those of the graph that cost no more than this."""
+        bound = min(bound, self._ceiling)
         multisets = Multisets(Routes(self.graph, bound), self._listed)
         while not self._ranking.is_full and (actions := multisets.next_plan()) is not None:
             if (cost := self._transitions.cost_of(actions)) is not None:
@@ -190,10 +189,3 @@ def cheapest_plans(
     elif not ranking.is_full:
         remark = how_many_exist(len(ranking))
     return Outcome(ranking.first, remark=remark)
-
-
-def how_many_exist(count: int, kind: str = "plan") -> str:
-    return (
-        f"only {count:,} {kind}{' exists' if count == 1 else 's exist'}; one that visits a state "
-        "twice, or has the steps of another in a different order, does not count"
-    )

@@ -14,6 +14,13 @@ def multiset_of(plan: Plan) -> tuple[Call, ...]:
     return tuple(sorted(plan.steps))
 
 
+def how_many_exist(count: int, kind: str = "plan") -> str:
+    return (
+        f"only {count:,} {kind}{' exists' if count == 1 else 's exist'}; one that visits a state "
+        "twice, or has the steps of another in a different order, does not count"
+    )
+
+
 class Ranking:
     """A search counts in rounded costs, so a plan waits until no cheaper one can turn up."""
 

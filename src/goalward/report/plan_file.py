@@ -1,12 +1,11 @@
 """PLANFILE. It holds a whole plan or nothing, and what is not a plan is never touched."""
 
-import errno
 import os
 import re
-import stat
 from collections.abc import Iterator
 from contextlib import suppress
 
+from goalward.report.output_file import check_output, whole_file
 from goalward.support.system.streams import is_stream
 
 LONGEST_LINE = 1 << 20
@@ -21,50 +20,24 @@ class PlanFile:
     def __init__(self, path: str) -> None:
         self.path = path
         self.is_stream = is_stream(path)
-        self._target = path if self.is_stream else os.path.realpath(path)  # a link stays a link
         self._written = False
 
     def check(self) -> None:
-        target, folder = self._target, os.path.dirname(self._target)
-        if os.path.isdir(target) or not os.path.basename(self.path):
-            raise OSError(errno.EISDIR, "it is a folder")
-        exists = os.path.lexists(target)
-        if not self.is_stream:
-            if exists and not _holds_plan_or_nothing(target):
-                reason = (
-                    "it holds something other than a plan; the order is DOMAIN PROBLEM PLANFILE"
-                )
-                raise OSError(errno.EEXIST, reason)
-            if not os.path.isdir(folder):
-                raise OSError(errno.ENOENT, "its folder does not exist")
-            if not os.access(folder, os.W_OK | os.X_OK):
-                raise OSError(errno.EACCES, "its folder is not writable")
-        if (exists or self.is_stream) and not os.access(target, os.W_OK):
-            raise OSError(errno.EACCES, "it is not writable")
+        otherwise = "it holds something other than a plan; the order is DOMAIN PROBLEM PLANFILE"
+        check_output(self.path, _holds_plan_or_nothing, otherwise)
 
     def write(self, text: str) -> None:
-        if self.is_stream:
-            with open(self._target, "a", encoding="utf-8") as stream:
-                stream.write(text)
-            return
-        self.check()  # again, since a search can be long
-        draft = os.path.join(os.path.dirname(self._target), f".plan-{os.urandom(8).hex()}")
-        try:
-            with open(draft, "x", encoding="utf-8") as file:
-                with suppress(FileNotFoundError):
-                    os.chmod(draft, stat.S_IMODE(os.stat(self._target).st_mode))
-                file.write(text)
-            os.replace(draft, self._target)
-            self._written = True
-        finally:
-            with suppress(FileNotFoundError):
-                os.remove(draft)
+        if not self.is_stream:
+            self.check()  # again, since a search can be long
+        with whole_file(self.path) as file:
+            file.write(text.replace("\n", os.linesep).encode())
+        self._written = True
 
     def remove_older(self) -> None:
         """So that it is not mistaken for this run's plan."""
-        if not (self.is_stream or self._written) and os.path.exists(self._target):
+        if not (self.is_stream or self._written) and os.path.exists(self.path):
             self.check()
-            os.remove(self._target)
+            os.remove(os.path.realpath(self.path))  # a link stays a link
 
 
 class NumberedPlanFiles:

@@ -5,6 +5,7 @@ from itertools import product
 from typing import NamedTuple, assert_never
 
 from goalward.explain.why.fixed_numbers import FixedNumbers
+from goalward.frontend.made_up import MATCHES
 from goalward.frontend.model import (
     And,
     Arguments,
@@ -45,6 +46,10 @@ class OpenLiteral(NamedTuple):
 
 # A string is a condition that is false whatever the facts, as (exists ...) over an empty type.
 Lack = OpenLiteral | str
+
+
+def is_forbidding(lack: Lack) -> bool:
+    return not isinstance(lack, str) and lack.predicate.startswith(MATCHES)
 
 
 class Possibility:
@@ -121,8 +126,12 @@ class Possibility:
                 yield from self._completions({v: types[v] for v in types if v not in inner}, inner)
 
     def distance(self, lacks: list[Lack]) -> tuple[int, bool, int]:
-        """Least for the likeliest route. Static facts rule out routes that were never meant."""
-        return sum(map(self.is_static, lacks)), not lacks, len(lacks)
+        """Least for the likeliest route. Static facts rule out routes that were never meant.
+
+        A forbidden step may well have been meant.
+        """
+        n_static = sum(self.is_static(lack) and not is_forbidding(lack) for lack in lacks)
+        return n_static, not lacks, len(lacks)
 
     def unify(
         self, terms: Arguments, row: Arguments, types: VariableTypes, binding: Binding

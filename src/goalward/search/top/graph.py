@@ -40,6 +40,20 @@ class ExploredGraph(Engine):
         for number in range(self.space.size()):
             self.node(number).is_settled = False
 
+    def surround(self, actions: list[int], work: i64) -> None:
+        """In place of A*: grow breadth first around a plan. That proves no bound."""
+        stop = self.budget.work + work
+        number: i32 = 0
+        for action in actions:
+            self.expand(number)
+            number = self.space.child(number, action)
+        self.expand(number)
+        number = 0
+        while number < self.space.size() and self.budget.work < stop:
+            if self.node(number).is_reached and not self.node(number).has_arcs:
+                self.expand(number)
+            number += 1
+
     def key(self, node: cython.pointer[GraphNode]) -> i64:
         parts = self.letters.parts
         return capped_sum(node.g, node.h * parts if node.h <= LARGEST // parts else LARGEST)
