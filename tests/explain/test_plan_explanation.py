@@ -201,9 +201,10 @@ def test_a_conditional_effect_orders_steps_only_if_something_needs_it(goal, orde
     assert of([("a", "", "(p)"), ("b", "", "(r) (when (p) (q))")], "", goal, "a b").order == order
 
 
-def test_an_idle_conditional_effect_stays_idle():
+@pytest.mark.parametrize(("goal", "order"), [("(p) (q) (r)", [(1, 2)]), ("(p) (r)", [])])
+def test_an_idle_conditional_effect_stays_idle_if_it_could_do_harm(goal, order):
     actions = [("b", "", "(r) (when (p) (not (q)))"), ("a", "", "(p)")]
-    assert of(actions, "(q)", "(p) (q) (r)", "b a").order == [(1, 2)]
+    assert of(actions, "(q)", goal, "b a").order == order
 
 
 DRAW = [(name, "(>= (x) 2)", f"({name}) (decrease (x) 2)") for name in "pqr"]

@@ -44,9 +44,10 @@ def explanation_lines(
         after[second].append(first)
     for event in explanation.events or ():
         events[event.step].append(event)
+    relation = "depends on" if explanation.schedule else "after"  # with time, it may overlap them
     for number, step in enumerate(steps, start=1):
         notes = _timing(explanation, number)
-        notes += [DIM(f"after {numbers(after[number])}")] if after[number] else []
+        notes += [DIM(f"{relation} {numbers(after[number])}")] if after[number] else []
         notes += [] if step.needed else [WARNING("not needed")]
         notes += [WARNING("<- asked for")] if number in asked else []
         yield "  ".join([_heading(f"{number:>{digits}}", step.action), *notes])

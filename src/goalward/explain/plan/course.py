@@ -53,8 +53,7 @@ class Course:
         self._problem, self._poll = problem, poll
         self._goal = Event(Action("", (), problem.goal, (), NOWHERE), ())
         actions = {id(event.action): event.action for event in (*events, self._goal)}
-        effects = [effect for action in actions.values() for effect in action.effects]
-        self.world = World(problem, effects)
+        self.world = World(problem, actions.values())
         self.records: list[Record] = []
         self._schemas = {key: Schema(self.world, action) for key, action in actions.items()}
         self._instances: dict[tuple[int, Arguments, Number | None], Instance] = {}
@@ -77,7 +76,7 @@ class Course:
             elif (reasons := effect.fires.reasons()) is not None:
                 fired.append((effect, basic(reasons)))
             else:
-                record.reasons.extend(basic(effect.is_idle.reasons() or []))
+                record.reasons.extend(basic(effect.stays_idle.reasons() or []))
         if fired:
             self._update([update for effect, _ in fired for update in effect.updates], record)
             self._write(fired, record)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from goalward.explain.plan.conditions import FALSE, TRUE, Ground, Quantity
+from goalward.explain.plan.conditions import TRUE, Ground, Quantity
 from goalward.explain.plan.history import Fact
 from goalward.explain.plan.world import Grounder, World
 from goalward.frontend.model import Action, And, Arguments, Atom, Effect
@@ -23,7 +23,7 @@ class GroundUpdate(NamedTuple):
 
 class GroundEffect(NamedTuple):
     fires: Ground
-    is_idle: Ground  # as an undefined condition is neither
+    stays_idle: Ground  # TRUE if it would do no harm
     adds: list[Fact]
     deletes: list[Fact]
     updates: list[GroundUpdate]
@@ -86,11 +86,13 @@ class _EffectSchema:
         self._has_numbers = bool(effect.updates) or any(comparisons(effect.condition))
         self._bindings: Callable[[], Iterable[None]] = lambda: (None,)
         self._fires: Grounder = lambda: TRUE
-        self._is_idle: Grounder = lambda: FALSE
+        self._stays_idle: Grounder = lambda: TRUE
         if own or effect.condition != And(()):
             true, false = (frame.formula(effect.condition, scope, sign) for sign in (True, False))
             self._bindings = world.bindings(true, list(own.values()), frame)
-            self._fires, self._is_idle = world.grounder(true, frame), world.grounder(false, frame)
+            self._fires = world.grounder(true, frame)
+            if self._has_numbers or not world.is_harmless(effect):
+                self._stays_idle = world.grounder(false, frame)
 
     def foresee(self) -> None:
         values = self._frame.values
@@ -105,7 +107,7 @@ class _EffectSchema:
         for _ in self._bindings():
             yield GroundEffect(
                 self._fires(),
-                self._is_idle(),
+                self._stays_idle(),
                 [world.fact(name, pick(values)) for name, pick in self._adds],
                 [world.fact(name, pick(values)) for name, pick in self._deletes],
                 [

@@ -1,7 +1,7 @@
 """Grounds conditions and expressions, but only as far as one plan touches them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 
 from goalward.explain.plan.conditions import (
@@ -18,7 +18,8 @@ from goalward.explain.plan.conditions import (
     junction,
 )
 from goalward.explain.plan.history import Fact, Variable
-from goalward.frontend.model import Arguments, Axiom, Effect, Number, Problem
+from goalward.frontend.checking.strata import literals
+from goalward.frontend.model import Action, And, Arguments, Axiom, Effect, Number, Problem
 from goalward.frontend.printing import show_call
 from goalward.validation.arithmetic import UNDEFINED, comparer, evaluator
 from goalward.validation.formulas import (
@@ -42,12 +43,13 @@ ANYTHING = Junction(frozenset(), (), needs_all=True)
 
 
 class World:
-    """The facts and variables met so far. Those that none of `effects` names are constants.
+    """The facts and variables met so far. Those that none of `actions` changes are constants.
 
     If `looks_ahead`, tell `may_add` and `may_delete` what the plan may do before grounding.
     """
 
-    def __init__(self, problem: Problem, effects: Sequence[Effect]) -> None:
+    def __init__(self, problem: Problem, actions: Collection[Action]) -> None:
+        effects = [effect for action in actions for effect in action.effects]
         self.problem = problem
         self.clock = Clock()
         self.looks_ahead = False
@@ -58,6 +60,7 @@ class World:
         # Its atoms are all that are ever true. Its values are those of the current state.
         self.database = Database(problem, problem.init)
         self._initial = {name: set(problem.init.get(name, ())) for name in self.predicates}
+        self._wanted = set(_wanted(actions, problem.domain.axioms))
         self._changing: set[GroundAtom] = set()
         self._derived: dict[GroundAtom, Derived] = {}
         self._rules = defaultdict(list)
@@ -73,6 +76,12 @@ class World:
     def may_delete(self, atom: GroundAtom) -> None:
         if atom[1] in self._initial[atom[0]]:
             self._changing.add(atom)
+
+    def is_harmless(self, effect: Effect) -> bool:
+        """Whether no condition can be the worse for its adds and deletes."""
+        undone = [(atom.predicate, False) for atom in effect.adds]
+        undone += [(atom.predicate, True) for atom in effect.deletes]
+        return self._wanted.isdisjoint(undone)
 
     def fact(self, name: str, row: Arguments) -> Fact:
         fact = self.facts.get((name, row))
@@ -215,6 +224,16 @@ class World:
             )()
         except UNDEFINED:
             return None
+
+
+def _wanted(actions: Iterable[Action], axioms: Iterable[Axiom]) -> Iterator[tuple[str, bool]]:
+    """Each predicate, with each truth value that some event may rely on."""
+    either_way = [axiom.condition for axiom in axioms]
+    for action in actions:
+        yield from ((atom.predicate, holds) for atom, holds in literals(action.precondition))
+        either_way += [effect.condition for effect in action.effects]
+    for atom, _ in literals(And(tuple(either_way))):
+        yield from ((atom.predicate, True), (atom.predicate, False))
 
 
 def _opposite(comparison: SlotComparison) -> SlotComparison:

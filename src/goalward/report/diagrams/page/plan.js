@@ -7,9 +7,13 @@ const state = new Map(Object.entries(plan.initial)); // a fact to "", and "(term
 let applied = 0, marked = [];
 
 steps.forEach((step, n) =>
-  Object.assign(step, { number: n + 1, needs: [], before: [], waiting: 0 }, schedule?.[n]));
+  Object.assign(step, { number: n + 1, needs: [], handed: new Map(), before: [], waiting: 0 }, schedule?.[n]));
 for (const step of steps)
-  for (const [fact, reader] of step.supports) if (reader) numbered(reader).needs.push({ fact, step });
+  for (const [fact, reader] of step.supports.filter(([, reader]) => reader)) {
+    const { needs, handed } = numbered(reader);
+    needs.push({ fact, step });
+    handed.set(step, (handed.get(step) ?? 0) + 1);
+  }
 for (const [first, second] of plan.order) {
   numbered(second).before.push(numbered(first));
   numbered(first).waiting++;
@@ -48,7 +52,7 @@ function paintAbout(moment, step) {
   byId("heading").textContent = step ? labelOf(step) : moment ? "The world changes" : "The initial state";
   if (moment?.clock) say(`${{ start: "starts ", end: "ends " }[moment.kind] ?? ""}at ${moment.clock}`);
   if (step && schedule) say(`slack ${step.slack}${critical.has(step.number) ? ", on the critical path" : ""}`);
-  if (step?.before.length) addLinks(say(""), "after ", step.before.map((first) => first.number));
+  if (step?.before.length) addLinks(say(""), schedule ? "depends on " : "after ", step.before.map((first) => first.number));
   if (step && !step.needed) say("Not needed: the goal does not depend on it.", "warning");
   if (moment) return;
   const unneeded = steps.filter((each) => !each.needed).map((each) => each.number);
@@ -128,10 +132,10 @@ let place = null;
 if (schedule) {
   place = drawChart(steps, largest(steps.map((step) => step.start + step.duration), 0) || 1);
   add(byId("legend"), "span", { style: "background: #ffb77c" }, "critical path").before(" ");
-  byId("legend").append(" A dotted line is slack.");
+  byId("remark").textContent = "A dotted line is slack.";
 } else {
   drawLayers(steps, plan.layers.map((layer) => layer.map(numbered)));
-  byId("legend").append(" A solid arc hands on a fact. A dashed one keeps a step from undoing one.");
+  byId("remark").textContent = "A solid arc hands on a fact. A dashed one keeps a step from undoing one.";
 }
 const go = play(moments.length + 1, show);
 for (const step of steps) {

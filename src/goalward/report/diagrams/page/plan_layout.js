@@ -5,6 +5,7 @@ const svg = byId("graph");
 const largest = (numbers, least) => numbers.reduce((a, b) => Math.max(a, b), least);
 const lengthOf = (text) => [...text].reduce((sum, char) => sum + (char > "\u2e7f" ? 2 : 1), 0);
 const labelOf = (step) => `${step.number}. ${step.action}`;
+const agentOf = (step) => step.action.split(/[ )]/, 2)[1];
 
 function wrapped(text, width) {
   const lines = [];
@@ -15,14 +16,14 @@ function wrapped(text, width) {
   return lines;
 }
 
-// A step stays in the lane of the predecessor that hands it most, so a robot keeps its column.
-// Gives the number of lanes.
+// A step stays in the lane of a predecessor: best one with its first argument, which is commonly
+// the agent, and else the one that hands it most. Gives the number of lanes.
 function chooseLanes(layers) {
   const tips = [], free = [];
   for (const layer of layers) {
     const claims = layer.flatMap((step) => step.before.map((first) =>
-      ({ step, first, facts: step.needs.filter((need) => need.step === first).length })));
-    claims.sort((a, b) => b.facts - a.facts || b.first.number - a.first.number);
+      ({ step, first, isKin: agentOf(step) === agentOf(first), facts: step.handed.get(first) ?? 0 })));
+    claims.sort((a, b) => b.isKin - a.isKin || b.facts - a.facts || b.first.number - a.first.number);
     for (const { step, first } of claims)
       if (!step.above && tips[first.lane] === first) {
         Object.assign(step, { above: first, lane: first.lane });
@@ -31,8 +32,8 @@ function chooseLanes(layers) {
     for (const step of layer) tips[step.lane ??= free.pop() ?? tips.length] = step;
     const over = [...layer.filter((step) => !step.waiting),
       ...claims.map(({ first }) => first).filter((first) => !--first.waiting)];
-    for (const step of over) if (tips[step.lane] === step) free.push(step.lane);
-    free.sort((a, b) => b - a);
+    const ended = over.filter((step) => tips[step.lane] === step);
+    for (const step of ended.sort((a, b) => b.lane - a.lane)) free.push(step.lane);
   }
   return tips.length;
 }
@@ -54,10 +55,8 @@ function drawLayers(steps, layers) {
       step.element = add(svg, "g", { transform: `translate(${left} ${top})` });
       add(step.element, "rect", { class: "box", width, height });
       step.lines.forEach((line, row) => add(step.element, "text", { x: PAD, y: 12 + row * LINE }, line));
-      for (const first of step.before) {
-        const isGuard = !step.needs.some((need) => need.step === first);
-        add(arcs, "path", { class: `arc${isGuard ? " guard" : ""}`, d: route(first, step) });
-      }
+      for (const first of step.before)
+        add(arcs, "path", { class: step.handed.has(first) ? "arc" : "arc guard", d: route(first, step) });
     }
     top += height + GAP;
   });
