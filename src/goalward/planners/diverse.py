@@ -14,7 +14,7 @@ from goalward.planners.portfolio import Setting
 from goalward.planners.solver import find_plan
 from goalward.planners.steering import TYPICAL, Steering, add_effort
 from goalward.plans.plan import Outcome, Plan
-from goalward.plans.ranking import Ranking, how_many_exist, multiset_of
+from goalward.plans.ranking import Ranking, how_many_exist, how_many_found, multiset_of
 from goalward.search.engine import DEAD_END, Counts
 from goalward.search.options import SearchOptions
 from goalward.states.successors import Transitions
@@ -132,7 +132,7 @@ def diverse_plans(
     if is_complete:
         kind = "cheapest plan" if options.optimal else "plan"
         return Outcome(first, remark=how_many_exist(len(plans), kind))
-    return Outcome(first, remark=f"found only {len(plans):,} of the plans; more may exist")
+    return Outcome(first, remark=how_many_found(len(plans)))
 
 
 def _fill(plans: Diversifier, first: Plan, steering: Steering, budget: Budget) -> bool:

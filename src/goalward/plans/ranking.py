@@ -21,6 +21,10 @@ def how_many_exist(count: int, kind: str = "plan") -> str:
     )
 
 
+def how_many_found(count: int) -> str:
+    return f"found only {count:,} of the plans; more may exist"
+
+
 class Ranking:
     """A search counts in rounded costs, so a plan waits until no cheaper one can turn up."""
 
