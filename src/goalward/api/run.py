@@ -25,7 +25,7 @@ from goalward.grounding.grounder import ground, reachable_atoms
 from goalward.grounding.limits import MOST_INSTANCES, about
 from goalward.planners.solver import find_plan
 from goalward.plans.plan import Outcome, Plan
-from goalward.report.result import Alternative, Result, Seconds, Status
+from goalward.report.result import Result, Seconds, Status
 from goalward.search.engine import DEAD_END, UNKNOWN, Counts
 from goalward.search.options import SearchOptions
 from goalward.simplify.mutex_goals import rival_goals
@@ -36,6 +36,7 @@ from goalward.support.system.memory import peak_bytes
 from goalward.task.task import Task
 
 if TYPE_CHECKING:
+    from goalward.api.plan_list import PlanList
     from goalward.api.restrictions import Restricted
 
 Phase = Literal["parse", "ground", "search"]
@@ -72,7 +73,7 @@ class Run:
         self.problem: Problem | None = None
         self.task: Task | None = None
         self._found: Vetted | None = None
-        self._plans: list[Alternative] | None = None  # with `top` or `diverse`
+        self._several: PlanList | None = None  # with `top` or `diverse`
         self._restricted: Restricted | None = None
         self.phase: Phase = "parse"
         self._phase_started = now
@@ -99,7 +100,10 @@ class Run:
     ) -> None:
         """Ground and search. `prepare` may change the options; `grounded` may know the task."""
         check_against_problem(options, problem)
-        self._plans = [] if options.top or options.diverse else None
+        if options.top or options.diverse:
+            from goalward.api.plan_list import PlanList
+
+            self._several = PlanList(problem, self.budget.poll)
         if options.forbid or options.max_cost is not None:
             from goalward.api.restrictions import restricted
 
@@ -167,10 +171,10 @@ class Run:
         def improve(plan: Plan) -> None:
             if not is_wanted(plan):
                 return
-            if self._plans is None:
+            if self._several is None:
                 self._adopt(problem, plan)
             else:
-                self._list(problem, plan, self._plans)
+                self._found = self._several.add(plan)
             if options.anytime:
                 on_plan()
 
@@ -187,7 +191,7 @@ class Run:
         try:
             with in_charge(self.budget):
                 outcome = self._find(problem, task, options, budget or self.budget, improve)
-            if outcome.plan and is_wanted(outcome.plan) and not self._plans:
+            if outcome.plan and is_wanted(outcome.plan) and not self._several:
                 self._adopt(problem, outcome.plan)
         except Withheld as withheld:
             self.diagnostics.append(withheld.diagnostic)
@@ -225,8 +229,10 @@ class Run:
             self.status, cause = "timeout", "out of time"
         elif isinstance(error, MemoryError):
             self.status, cause = "out_of_memory", "out of memory"
-        if self._plans:
-            so_far = f"{cause}, with {len(self._plans):,} of the plans found; more may exist"
+        if self._several and self.best:
+            so_far = (
+                f"{cause}, with {len(self._several.plans):,} of the plans found; more may exist"
+            )
             self.diagnostics.append(Diagnostic("note", so_far))
         elif self.best:
             self.diagnostics.append(Diagnostic("note", f"{cause}; this is the best plan found"))
@@ -276,7 +282,7 @@ class Run:
             steps=list(plan.steps) if plan else None,
             schedule=schedule,
             makespan=None if schedule is None else makespan(schedule),
-            plans=None if self._plans is None else list(self._plans),
+            plans=list(self._several.plans) if self._several else None,
             restriction=limits.clause if limits else None,
         )
 
@@ -322,12 +328,6 @@ class Run:
             self._found = found._replace(plan=plan)
         else:
             self._found = vetted(problem, plan, self.budget.poll)
-
-    def _list(self, problem: Problem, plan: Plan, plans: list[Alternative]) -> None:
-        found = vetted(problem, plan, self.budget.poll)
-        cost = exact(found.plan.cost)
-        plans.append(Alternative(plan.lines, cost, found.metric, list(plan.steps)))
-        self._found = self._found or found
 
     def _is_out_of_range(self, task: Task) -> bool:
         from goalward.explain.why.out_of_range import goal_out_of_range
