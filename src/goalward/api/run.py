@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Literal, cast
 
@@ -30,7 +31,7 @@ from goalward.search.engine import DEAD_END, UNKNOWN, Counts
 from goalward.search.options import SearchOptions
 from goalward.simplify.mutex_goals import rival_goals
 from goalward.simplify.reachability import unreachable_goals
-from goalward.support.budget import Budget, TimeLimitError, in_charge
+from goalward.support.budget import Budget, TimeLimitError, WorkLimitError, in_charge
 from goalward.support.system.headroom import MemoryWatch
 from goalward.support.system.memory import peak_bytes
 from goalward.task.task import Task
@@ -122,7 +123,14 @@ class Run:
         if is_default(options) and not (prepare or grounded):
             solve_by_size(self, problem, options, on_plan)
             return
-        task = grounded() if grounded else self.ground(problem)
+        if (options.diverse or options.max_cost is not None) and not (prepare or grounded):
+            from goalward.api.large_alternatives import solved_without_grounding
+
+            if solved_without_grounding(self, problem, options):
+                return
+            task = self.task or self.ground(problem)
+        else:
+            task = grounded() if grounded else self.ground(problem)
         self.search(problem, task, prepare(problem, task, options) if prepare else options, on_plan)
 
     def ground(self, problem: Problem, most_instances: int = MOST_INSTANCES) -> Task:
@@ -171,10 +179,7 @@ class Run:
         def improve(plan: Plan) -> None:
             if not is_wanted(plan):
                 return
-            if self._several is None:
-                self._adopt(problem, plan)
-            else:
-                self._found = self._several.add(plan)
+            self.take(problem, plan)
             if options.anytime:
                 on_plan()
 
@@ -317,6 +322,25 @@ class Run:
         earlier.evaluated, earlier.reopened = spent.evaluated, spent.reopened
         self.counts = counts
         return counts.branch()
+
+    @staticmethod
+    def trial(
+        problem: Problem, options: SearchOptions, budget: Budget, task: Task | None = None
+    ) -> "Run":
+        """Another run, on a branch of a run's budget, for as far as the branch's work goes."""
+        run = Run()
+        run.budget, run.problem = budget, problem
+        with suppress(WorkLimitError):
+            run.solve(problem, options, grounded=(lambda: task) if task else None)
+        budget.pass_on()
+        return run
+
+    def take(self, problem: Problem, plan: Plan) -> None:
+        """As the best plan, or as the next of several."""
+        if self._several is None:
+            self._adopt(problem, plan)
+        else:
+            self._found = self._several.add(plan)
 
     def keep(self, found: Vetted) -> None:
         """Take a plan that was found and validated elsewhere as the best."""
