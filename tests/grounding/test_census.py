@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from random_tasks import any_problem, applied, numeric_problem, parse, seeds
 
-from goalward.grounding.datalog.fixpoint import least_model
+from goalward.grounding.datalog import fixpoint
 from goalward.grounding.grounder import census_of, ground, program_of
 from goalward.grounding.limits import UNLIMITED, TooLargeError, bound_from_types
 from goalward.support.budget import Budget, WorkLimitError
@@ -65,7 +65,7 @@ def count_by_brute_force(schemas, objects, init):
 
 def listed(problem):
     program = program_of(problem, Budget())
-    relations = least_model(program, Budget(), UNLIMITED)
+    relations = fixpoint.least_model(program, Budget(), UNLIMITED)
     return program, {rule: len(relations[rule.instances.number]) for rule in program.rules}
 
 
@@ -88,17 +88,24 @@ def test_the_count_is_of_what_grounding_lists(make, seed):
     assert census.actions == {rule.action.name: counts[rule] for rule in program.actions}
 
 
+def ground_with_early_count(problem, most, seed):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(fixpoint, "TRIED_BEFORE_COUNTING", 1 + seed % 7)
+        return ground(problem, Budget(), most)
+
+
 @given(seeds)
 def test_only_a_task_past_the_limit_is_refused(seed):
     problem = as_problem(*wide_schemas(seed)) if seed % 2 else any_problem(seed)
     exact = census_of(problem, Budget())
-    task, whole = ground(problem, Budget(), exact.instances), ground(problem, Budget())
+    whole = ground(problem, Budget())
+    task = ground_with_early_count(problem, exact.instances, seed)
     assert list(map(task.action, range(task.n_actions))) == list(
         map(whole.action, range(whole.n_actions))
     )
     most = random.Random(seed).randrange(exact.instances)
     with pytest.raises(TooLargeError) as refusal:
-        ground(problem, Budget(), most)
+        ground_with_early_count(problem, most, seed)
     census = refusal.value.census
     assert most < census.instances <= exact.instances
     assert all(count <= exact.actions[name] for name, count in census.actions.items())

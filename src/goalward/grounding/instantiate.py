@@ -8,6 +8,7 @@ from cython.cimports.goalward.grounding.datalog.relations import (
     Index,
     IndexedRelation,
     Template,
+    blank_key,
     object_for,
 )
 from cython.cimports.goalward.grounding.facts import FactNumbers
@@ -23,6 +24,7 @@ from goalward.grounding.names import Block, GroundNames
 from goalward.grounding.packed_rows import packed
 from goalward.task.costs import CostScale, rounded_down
 from goalward.task.names import Call, GroundLiteral
+from goalward.task.restriction import BETWEEN_DISCARDS
 
 if TYPE_CHECKING:
     from goalward.grounding.numeric.tables import NumericTables
@@ -50,12 +52,42 @@ class Schema:
 
 @cython.final
 @cython.cclass
+class FunctionCost:
+    """A cost that a static function gives. It is worked out once for each row of arguments."""
+
+    function: str
+    terms: Ints
+    costs: ActionCosts
+    arguments: Ints  # scratch space
+    asked: IndexedRelation
+    known: list[int]  # by row of `asked`
+
+    def __init__(
+        self, function: str, terms: tuple[int, ...], costs: ActionCosts, budget: Budget
+    ) -> None:
+        self.function, self.terms, self.costs = function, Ints(terms), costs
+        self.arguments = blank_key(len(terms))
+        self.asked, self.known = IndexedRelation(len(terms), (), budget), []
+
+    @cython.cfunc
+    def value(self, values: i32p) -> int:
+        for column in range(self.terms.size):
+            self.arguments.data[column] = object_for(self.terms.data[column], values)
+        row = self.asked.insert(self.arguments.data)
+        if row == len(self.known):
+            self.known.append(self.costs.value(self.function, self.asked[row]))
+        return self.known[row]
+
+
+@cython.final
+@cython.cclass
 class Instantiator:
     program: Program
     costs: ActionCosts
     wide_costs: list[int] | None  # by action, if they may not fit the task's words
     names: GroundNames
     relations: list[IndexedRelation]
+    may_discard: cython.bint  # not those of a numeric task, which may be written out again
     budget: Budget
     builder: TaskBuilder
     facts: FactNumbers
@@ -72,7 +104,7 @@ class Instantiator:
         budget: Budget,
     ) -> None:
         self.program = program
-        self.relations = relations
+        self.relations, self.may_discard = relations, numeric is None
         self.budget = budget
         self.costs = ActionCosts(program)
         self.names = GroundNames(program.objects)
@@ -108,8 +140,8 @@ class Instantiator:
             instances = self.relations[rule.instances.number]
             if rule.action and len(instances):
                 self.budget.busy_with = rule
-                self.write_actions(rule, label)
                 rows = packed(instances, len(rule.types))
+                self.write_actions(rule, label)
                 self.names.action_blocks.append(
                     Block(label, rule.action.name, len(rule.types), rows)
                 )
@@ -153,17 +185,25 @@ class Instantiator:
             if effect.instances.size():
                 effect.by_action = effect.instances.index((schema.instances.arity - 1,))
                 effects.append(effect)
-        functions = [term for term in rule.costs if isinstance(term, tuple)]
+        function: FunctionCost
+        functions = [
+            FunctionCost(*term, self.costs, self.budget)
+            for term in rule.costs
+            if isinstance(term, tuple)
+        ]
+        between_discards: i32 = BETWEEN_DISCARDS
         constant = sum([self.costs.constant(c) for c in rule.costs if not isinstance(c, tuple)])
         for row in range(schema.instances.size()):
             self.budget.spend(100)
+            if self.may_discard and (row + 1) % between_discards == 0:
+                schema.instances.discard_before(row)
             values = schema.instances.row(row)
             self.pre.clear()
             if not self.conditions.ground(schema.conditions, values, self.pre):
                 continue
             cost = constant
-            for function, terms in functions:
-                cost += self.costs.value(function, [object_for(t, values) for t in terms])
+            for function in functions:
+                cost += function.value(values)
             if not self.conditions.has_disjunction(self.pre.all()):
                 self.builder.pre.assign(self.pre.all())
                 self.write_action(schema, effects, row, cost, first_label + row)

@@ -45,6 +45,8 @@ def best_nearby(transitions: Transitions, plan: list[int], work: i64) -> list[in
     node: i32 = 0
     for action in plan:
         node = space.child(node, action)
+        if budget.work >= stop:  # the states of a long plan could fill the memory
+            return plan
     on_plan = space.size()
     actions: Lists = Lists()
     children: Lists = Lists()

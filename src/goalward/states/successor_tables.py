@@ -7,6 +7,7 @@ import cython
 from cython.cimports.goalward.states.axioms import Axioms, AxiomTables
 from cython.cimports.goalward.states.packing import Layout, MaskedBits, field_bits
 from cython.cimports.goalward.states.successor_tables import GuardedWrites
+from cython.cimports.goalward.states.uncompiled import SmallWatcher
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Pool, Records, Row
 from cython.cimports.goalward.support.native import i32, i64, u64p
@@ -17,6 +18,7 @@ from goalward.task.features import Features
 
 # Looking back a short way finds nearly every merge, and keeps the time for long lists linear.
 LOOK_BACK = cython.declare(i32, 8)
+MOST_COMPILED = 1_000_000  # actions; see uncompiled.pxd. Their code takes 60 to 160 MB
 
 
 @cython.cfunc
@@ -100,6 +102,13 @@ def watcher_for(layout: Layout, action: i32) -> MaskedBits:
     return watcher
 
 
+@cython.cfunc
+@cython.exceptval(check=False)
+def small_watcher_for(task: Task, action: i32) -> SmallWatcher:
+    pre = task.pre.of(action)
+    return SmallWatcher(pre.data[1] if pre.size > 1 else -1, action if pre.size <= 2 else ~action)
+
+
 class NumericTables:
     def start(self, state: u64p) -> cython.int:
         """Give the state the initial values, and the constraints that they satisfy."""
@@ -136,8 +145,17 @@ class SuccessorTables:
 
     def _compile(self, budget: Budget) -> None:
         task = self.layout.task
-        assignments: Assignments = Assignments(self.layout.variables)
         writer: CodeWriter = CodeWriter(self.layout)
+        if task.n_actions <= MOST_COMPILED or task.effect_action.size:
+            self._compile_actions(writer, budget)
+        self.goal = writer.guarded(task.goal.all(), cython.NULL, 0)
+        self.buffers = (writer.code, writer.effects)
+        self.code = cython.cast(cython.pointer[MaskedBits], writer.code.memory)
+        self.effects = cython.cast(cython.pointer[GuardedWrites], writer.effects.memory)
+
+    def _compile_actions(self, writer: CodeWriter, budget: Budget) -> None:
+        task = self.layout.task
+        assignments: Assignments = Assignments(self.layout.variables)
         self.first_effect = self.pool.ints(task.n_actions + 1, 0)
         self.actions = cython.cast(
             cython.pointer[GuardedWrites],
@@ -152,10 +170,6 @@ class SuccessorTables:
             else:
                 self.actions[action] = writer.guarded(task.pre.of(action), writes.data, writes.size)
             self.first_effect[action + 1] = writer.effects.size
-        self.goal = writer.guarded(task.goal.all(), cython.NULL, 0)
-        self.buffers = (writer.code, writer.effects)
-        self.code = cython.cast(cython.pointer[MaskedBits], writer.code.memory)
-        self.effects = cython.cast(cython.pointer[GuardedWrites], writer.effects.memory)
 
     def _assign_watchers(self) -> None:
         task = self.layout.task
@@ -164,11 +178,16 @@ class SuccessorTables:
             pre = task.pre.of(action)
             watched.push(pre.data[0] if pre.size else task.n_facts)
         watching = watched.grouped(task.n_facts + 1)
+        del watched
         self.first_watcher = self.pool.ints(watching.size + 1, 0)
-        self.watchers = cython.cast(
-            cython.pointer[MaskedBits], self.pool.records(task.n_actions, cython.sizeof(MaskedBits))
-        )
         for fact in range(watching.size):
             self.first_watcher[fact + 1] = watching.end(fact)
+        size: i64 = cython.sizeof(MaskedBits) if self.actions else cython.sizeof(SmallWatcher)
+        memory = self.pool.records(task.n_actions, size)
+        self.watchers = cython.cast(cython.pointer[MaskedBits], memory)
+        small = cython.cast(cython.pointer[SmallWatcher], memory)
         for place in range(task.n_actions):
-            self.watchers[place] = watcher_for(self.layout, watching.items.data[place])
+            if self.actions:
+                self.watchers[place] = watcher_for(self.layout, watching.items.data[place])
+            else:
+                small[place] = small_watcher_for(task, watching.items.data[place])

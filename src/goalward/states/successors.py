@@ -6,10 +6,11 @@ from typing import Any
 
 import cython
 from cython.cimports.goalward.states.axioms import Axioms
-from cython.cimports.goalward.states.packing import MaskedBits, matches, write
+from cython.cimports.goalward.states.packing import MaskedBits, all_hold, matches, write
 from cython.cimports.goalward.states.successor_tables import GuardedWrites, SuccessorTables
+from cython.cimports.goalward.states.uncompiled import SmallWatcher, write_effects
 from cython.cimports.goalward.support.budget import Budget
-from cython.cimports.goalward.support.buffers import Ints
+from cython.cimports.goalward.support.buffers import Ints, Row, row_at
 from cython.cimports.goalward.support.native import copy_words, i32, i32p, i64, u64p
 from cython.cimports.goalward.task.task import Task
 
@@ -39,6 +40,25 @@ def list_on_match(state: u64p, watcher: cython.pointer[MaskedBits], tags: i32p, 
     """Give the new count. To avoid a branch it always writes, so `tags` needs a spare place."""
     tags[count] = watcher.tag
     return count + matches(state, watcher)
+
+
+@cython.cfunc
+def list_uncompiled(tables: SuccessorTables, state: u64p, true: Row, actions: Ints) -> i64:
+    """As `Transitions.applicable`, given the facts that hold. Gives the work done."""
+    layout, first_watcher = tables.layout, tables.first_watcher
+    watchers = cython.cast(cython.pointer[SmallWatcher], tables.watchers)
+    actions.clear()
+    work: i64 = 20 + true.size
+    for fact in true.data[: true.size]:
+        work += 2 * (first_watcher[fact + 1] - first_watcher[fact])
+        for watcher in watchers[first_watcher[fact] : first_watcher[fact + 1]]:
+            if watcher.fact >= 0 and not layout.holds(state, watcher.fact):
+                continue
+            if watcher.tag >= 0:
+                actions.push(watcher.tag)
+            elif all_hold(layout, state, layout.task.pre.of(~watcher.tag)):
+                actions.push(~watcher.tag)
+    return work + actions.size
 
 
 class Transitions:
@@ -90,6 +110,9 @@ class Transitions:
         true_facts = self.true_facts.data
         n_true = self.layout.unpack(state, true_facts)
         true_facts[n_true] = self.task.n_facts  # watched by actions with no precondition
+        if not self.tables.actions:
+            true = row_at(true_facts, n_true + 1)
+            return self.budget.spend(list_uncompiled(self.tables, state, true, actions))
         actions.reserve(self.task.n_actions + 1)
         found = actions.data
         n_found: i64 = 0
@@ -109,15 +132,21 @@ class Transitions:
         return self.budget.spend(20 + n_true + n_tested + n_found)
 
     def allows(self, state: u64p, action: i32) -> cython.bint:
+        if not self.tables.actions:
+            return all_hold(self.layout, state, self.task.pre.of(action))
         return passes(state, self.tables.code, self.tables.actions[action])
 
     def apply_basic(self, state: u64p, action: i32, successor: u64p) -> cython.void:
         """Write the successor's key words. It must not overlap `state`."""
         assert successor != state
-        code, plain = self.tables.code, self.tables.actions[action]
+        code, compiled = self.tables.code, self.tables.actions
         copy_words(successor, state, self.layout.key_words)
-        if plain.first_write < plain.end:  # so it has no conditional effects
-            write_all(successor, code, plain)
+        if not compiled:
+            write_effects(self.layout, successor, action)
+        elif (
+            compiled[action].first_write < compiled[action].end
+        ):  # so it has no conditional effects
+            write_all(successor, code, compiled[action])
         else:
             first_effect = self.tables.first_effect
             for effect in self.tables.effects[first_effect[action] : first_effect[action + 1]]:

@@ -97,6 +97,11 @@ class Integers(Buffer):
             raise IndexError(index)
         return self.item(index)
 
+    def discard_before(self, end: i64) -> None:
+        """The items before this place will never be read again, so their memory may go."""
+        assert 0 <= end <= self.size
+        pages.discard(cython.cast(cython.size_t, self.memory), end * self.item_bytes())
+
     def __reduce__(self) -> tuple[object, ...]:
         """An array is pickled as its bytes, in the machine's own order."""
         raw = cython.cast(cython.p_char, self.memory)[: self.size * self.item_bytes()]
@@ -220,6 +225,11 @@ class Lists:
             target[i] = values.data[i]
         self.items.size += values.size
         return self.end_row()
+
+    def discard_before(self, index: i64) -> None:
+        """The rows before this one will never be read again, so their memory may go."""
+        self.items.discard_before(self.start(index))
+        self.starts.discard_before(index)
 
     def inverted(self, size: i64) -> "Lists":
         """For each item below `size`, the rows that hold it, in order."""

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # What TaskCopier knows how to copy. It would lose the data of any other feature.
 COPIED = Features.CONDITIONAL_EFFECTS | Features.AXIOMS | Features.NUMBERS
+BETWEEN_DISCARDS = 1 << 16  # actions, which take some megabytes
 
 
 @cython.cfunc
@@ -190,11 +191,22 @@ class TaskCopier:
     def rebuild_actions(self, budget: Budget) -> cython.int:
         """A conditional effect may become part of the plain one, so these take the builder."""
         self.builder.marks.resize(self.smaller.n_facts, 0)
+        between_discards: i32 = BETWEEN_DISCARDS
         for action in range(self.task.n_actions):
             budget.spend(40)
             if self.keeps(action):
                 self.rebuild_action(action)
+            if self.in_place and (action + 1) % between_discards == 0:
+                self.discard_before(action + 1)
         return 0
+
+    def discard_before(self, action: i32) -> None:
+        """The old arrays shrink as the new ones grow."""
+        task = self.task
+        for by_action in (task.pre, task.add, task.delete, task.cost, task.action_label):
+            by_action.discard_before(action)
+        for by_effect in (task.effect_condition, task.effect_add, task.effect_delete):
+            by_effect.discard_before(task.effects_start(action))
 
     @cython.cfunc
     def rebuild_action(self, action: i32) -> cython.int:

@@ -10,9 +10,9 @@ from goalward.grounding.datalog.join import ListingJoin
 from goalward.grounding.datalog.program import DatalogRule, Kind, Predicate, Program
 from goalward.grounding.limits import TooLargeError, bound_from_types, census_from
 
-# The instances are counted once the joins have tried a row for so many of the limit. A task
-# that is done by then pays nothing for the count, and one that is refused has wasted little.
-LIMIT_PER_TRIED_ROW = 32
+# The instances are counted once the joins have tried this many rows, in about 50 ms. A task that
+# is done by then pays nothing for the count, and one that is refused has wasted little.
+TRIED_BEFORE_COUNTING = 1_000_000
 
 
 def least_model(program: Program, budget: Budget, most_instances: int) -> list[IndexedRelation]:
@@ -25,7 +25,7 @@ def least_model(program: Program, budget: Budget, most_instances: int) -> list[I
 
             refuse_if_more(program, relations, most_instances, budget)
 
-    tally = Tally(most_instances, 1 + most_instances // LIMIT_PER_TRIED_ROW, look_ahead)
+    tally = Tally(most_instances, TRIED_BEFORE_COUNTING, look_ahead)
     joins: list[Join] = []
     for rule in program.rules:
         budget.spend(2000)

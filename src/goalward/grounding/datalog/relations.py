@@ -84,6 +84,10 @@ class IndexedRelation:
             raise IndexError(number)
         return [value for value in self.row(number)[: self.arity]]
 
+    def discard_before(self, number: i32) -> None:
+        """The rows before this one will never be read again, so their memory may go."""
+        self.rows.arena.discard_before(number * self.rows.stride)
+
     def insert(self, padded_row: i32p) -> i32:
         """The row's number, which is the old size if the row is new."""
         if self.cells is not None:

@@ -84,11 +84,18 @@ def _triggers(transitions: Transitions, pricing: Pricing) -> Records:
     return records
 
 
+def _costs_are_all_one(relaxed: RelaxedTask) -> bool:
+    for cost in relaxed.operator_cost.data[: relaxed.n_operators]:
+        if cost != 1:
+            return False
+    return relaxed.n_operators > 0
+
+
 class Exploration:
     def __init__(self, transitions: Transitions, pricing: Pricing) -> None:
         self.relaxed = merged_task(transitions, pricing)
         self.triggers = transitions.shared(_triggers, pricing)
-        self.has_unit_costs = set(self.relaxed.operator_cost) == {1}
+        self.has_unit_costs = _costs_are_all_one(self.relaxed)
         self.layout, self.budget = transitions.layout, transitions.budget
         self.pool = Pool()
         self.reached = self.pool.words(self.relaxed.n_facts)

@@ -21,6 +21,9 @@ ALL_SUBSETS_UP_TO = cython.declare(i32, 4)  # preconditions
 LONGEST_SEARCHED = cython.declare(i32, 12)  # up to here, the subsets that lack one fact
 LARGEST_RATIO = cython.declare(i32, 32)  # of a scanned family's size to the scanning one's
 
+# With more families than this, merging takes seconds and doubles the memory, to save little.
+MOST_FAMILIES = 500_000
+
 WORK_PER_OPERATOR = cython.declare(i64, 20)
 WORK_PER_FAMILY = cython.declare(i64, 60)
 
@@ -43,7 +46,7 @@ class OperatorFamilies:
     codes: KeyTable  # numbers the families' hash codes
     family_with_code: Ints  # by that number
     leader: Ints  # by family: its first operator
-    members: Lists  # by family
+    members: Lists  # by family. None if there are too many families
     covered_for: i32p  # by fact: the last family that was found not to need to add it (again)
 
     def __init__(self, relaxed: UnmergedTask, budget: Budget) -> None:
@@ -51,11 +54,14 @@ class OperatorFamilies:
         self.pool = Pool()
         self.codes = KeyTable(1, 0, budget)
         self.leader, self.family_with_code = Ints(), Ints()
-        self.covered_for = self.pool.ints(relaxed.n_facts, -1)
         family_of: Ints = Ints()
+        most: i64 = MOST_FAMILIES
         for operator in range(relaxed.n_operators):
             budget.spend(WORK_PER_OPERATOR)
             family_of.push(self.join_family(operator))
+            if self.leader.size > most:
+                return
+        self.covered_for = self.pool.ints(relaxed.n_facts, -1)
         self.members = family_of.grouped(self.leader.size)
 
     @cython.cfunc
@@ -154,16 +160,21 @@ class OperatorFamilies:
 class MergedTask(RelaxedTask):
     """An operator may stand for many actions. `add_action` tells which makes each add."""
 
-    def __init__(self, transitions: Transitions, pricing: Pricing) -> None:
-        unmerged: UnmergedTask = unmerged_task(transitions, pricing)
+    def __init__(self, transitions: Transitions, families: OperatorFamilies) -> None:
+        unmerged = families.relaxed
         RelaxedTask.__init__(self, transitions.task, unmerged.n_facts, unmerged.cost)
-        families: OperatorFamilies = OperatorFamilies(unmerged, transitions.budget)
         for family in range(families.members.size):
             transitions.budget.spend(WORK_PER_FAMILY)
             families.write(family, self)
         self.users = self.pre.inverted(self.n_facts)
 
 
-def merged_task(transitions: Transitions, pricing: Pricing) -> MergedTask:
-    """The one that all searches of these transitions share."""
-    return transitions.shared(MergedTask, pricing)
+def merged_task(transitions: Transitions, pricing: Pricing) -> RelaxedTask:
+    """The one that all searches of these transitions share. A huge one may be left unmerged."""
+    return transitions.shared(_merged, pricing)
+
+
+def _merged(transitions: Transitions, pricing: Pricing) -> RelaxedTask:
+    unmerged = unmerged_task(transitions, pricing)
+    families: OperatorFamilies = OperatorFamilies(unmerged, transitions.budget)
+    return unmerged if families.members is None else MergedTask(transitions, families)

@@ -13,6 +13,7 @@ from cython.cimports.goalward.support.native import i32
 from cython.cimports.goalward.task.task import Task
 
 from goalward.heuristics.pricing import Pricing
+from goalward.task.features import Features
 
 
 class RelaxedTask:
@@ -70,6 +71,30 @@ class UnmergedTask(RelaxedTask):
         self.mark_read(task.effect_condition.items.all())
         self.mark_read(task.axiom_body.items.all())
 
+        if goal_operator or not self.share_actions(task):
+            self.write_operators(task, goal_operator)
+        self.users = self.pre.inverted(self.n_facts)
+
+    def share_actions(self, task: Task) -> bool:
+        """Use the task's own lists, if its actions are the operators just as they are."""
+        if task.features is not Features.STRIPS:
+            return False
+        for action in range(task.n_actions):
+            if not task.pre.length(action) or not task.add.length(action):
+                return False
+        for fact in task.add.items.data[: task.add.items.size]:
+            if not self.is_read[fact]:
+                return False
+        self.n_operators, self.pre, self.add = task.n_actions, task.pre, task.add
+        self.action = self.first_operator  # each with a spare place, as `operator_cost` has
+        self.operator_cost = self.cost
+        for action in range(task.n_actions):
+            self.action.push(action)
+            self.add_action.resize(task.add.end(action), action)
+        self.action.push(task.n_actions)
+        return True
+
+    def write_operators(self, task: Task, goal_operator: bool) -> None:
         scratch: Ints = Ints()
         for action in range(task.n_actions):
             self.first_operator.push(self.n_operators)
@@ -78,7 +103,6 @@ class UnmergedTask(RelaxedTask):
         self.write_axioms(task)
         if goal_operator:
             self.write(self.free_action, task.goal.all(), row_at(cython.address(self.goal_fact), 1))
-        self.users = self.pre.inverted(self.n_facts)
 
     def mark_read(self, facts: Row) -> cython.int:
         for fact in facts.data[: facts.size]:

@@ -20,7 +20,16 @@ from cython.cimports.goalward.search.open_lists.edge_queue import Edges
 from cython.cimports.goalward.search.pruning.symmetries import Symmetries
 from cython.cimports.goalward.search.state_space import NO_NODE, Link, StateSpace
 from cython.cimports.goalward.support.buffers import Ints, Pool, row_at
-from cython.cimports.goalward.support.native import INFINITE, LANES, capped_sum, i32, i64, u8p, u64
+from cython.cimports.goalward.support.native import (
+    INFINITE,
+    LANES,
+    capped_sum,
+    copy_words,
+    i32,
+    i64,
+    u8p,
+    u64,
+)
 
 from goalward.search.evaluators import ByHeuristic
 
@@ -28,6 +37,8 @@ LazyNode = cython.struct(g=i64, depth=i32, is_reached=cython.char, is_taken=cyth
 
 BOOST = 1000  # extra turns for the preferred queues after progress, as in LAMA
 FAILURES_PER_REST = cython.declare(i64, 8)  # each this many failed leaps add a step between tries
+# A leap's steps times the task's facts. Past this it would take megabytes to store each state.
+LARGEST_STORED_LEAP = 1 << 23
 STALLS_PER_LANE = cython.declare(i64, 4)  # a batch grows by one node for each this many
 
 
@@ -50,6 +61,7 @@ class LazySearch(ObservedEngine):
     lookahead: Lookahead
     failed_leaps: i64  # in a row
     until_leap: i64
+    passed_over: dict[int, list[int]]  # by a long leap's last node: the steps before its link's
 
     in_batches: cython.bint
     stalled: i64  # expansions since the last progress
@@ -89,6 +101,7 @@ class LazySearch(ObservedEngine):
             evaluator.attach(self.space, self.open_list)
         self.boost, self.reopens, self.bound, self.best_h = boost, weight > 0, INFINITE, INFINITE
         self.shuffles, self.random = shuffle_seed is not None, (shuffle_seed or 0) % 2**64
+        self.passed_over = {}
         self.lookahead = Lookahead(transitions) if lookahead else None
         self.in_batches = in_batches and heuristic.advises_on_batches()
         self.batch_nodes, self.applicable = Ints(), Ints()
@@ -181,6 +194,8 @@ class LazySearch(ObservedEngine):
             self.observer.reach(action, child, fate, NO_H, False, parent)
         if is_new or is_shorter:
             self.space.link(child)[0] = Link(parent, action)
+            if self.passed_over:
+                self.passed_over.pop(child, None)
             node.g, node.depth, node.is_reached = g, self.node(parent).depth + 1, True
             if self.reopens and node.is_taken:
                 node.is_taken = False
@@ -276,6 +291,9 @@ class LazySearch(ObservedEngine):
         if steps.size < 2:
             self.failed_leaps += 1
             return number
+        is_long = steps.size * self.task.n_facts > LARGEST_STORED_LEAP
+        if is_long and self.gate is None and self.space.symmetries is None and not self.space.tree:
+            return self.leap_over(number, steps)
         for action in steps.data[: steps.size]:
             parent, number = number, self.reach(number, action)
             if number == NO_NODE or not self.admits(number):
@@ -283,3 +301,40 @@ class LazySearch(ObservedEngine):
             if not self.space.follows(parent, action, number):
                 break  # the remaining steps are for this node's twin
         return number
+
+    @cython.cfunc
+    def leap_over(self, parent: i32, steps: Ints) -> i32:
+        """Store only the state after the steps, so that memory does not grow with their square."""
+        space, state = self.space, self.lookahead.state
+        self.counts.generated += steps.size
+        self.budget.spend(steps.size * (20 + 2 * space.key_words))
+        child = space.nodes.insert(state)
+        node = self.node(child)
+        if node.is_reached:
+            return child
+        copy_words(space.state(child), state, space.words)
+        space.nearest.observe(state)
+        space.link(child)[0] = Link(parent, steps.data[steps.size - 1])
+        self.passed_over[child] = list(steps)[:-1]
+        node.g, node.depth = self.node(parent).g, self.node(parent).depth + steps.size
+        node.is_reached = True
+        evaluator: Evaluator
+        for action in steps.data[: steps.size]:
+            node.g = capped_sum(node.g, self.task.cost.data[action])
+            for evaluator in self.evaluators:
+                evaluator.follow(parent, action, child)
+            parent = child
+        return child
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def succeed(self, number: i32) -> cython.bint:
+        """The plan includes the steps that long leaps passed over."""
+        ObservedEngine.succeed(self, number)
+        if self.passed_over:
+            backwards: list[int] = []
+            for action in reversed(self.space.path_to(number)):
+                backwards += [action, *reversed(self.passed_over.get(number, ()))]
+                number = self.space.link(number).parent
+            self.plan = backwards[::-1]
+        return True

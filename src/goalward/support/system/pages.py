@@ -2,10 +2,10 @@
 
 import sys
 
-__all__ = ["LARGEST_COPIED", "prefer_huge_pages"]
+__all__ = ["LARGEST_COPIED", "discard", "prefer_huge_pages"]
 
 if sys.platform == "linux":
-    from goalward.support.system.linux_pages import prefer_huge_pages
+    from goalward.support.system.linux_pages import discard, prefer_huge_pages
 
     LARGEST_COPIED = 32 << 20  # to grow a larger block, realloc remaps it and copies nothing
 else:
@@ -13,3 +13,6 @@ else:
 
     def prefer_huge_pages(address: int, size: int) -> None:
         """Other systems take no such advice about memory that is already allocated."""
+
+    def discard(address: int, size: int) -> None:
+        """There, memory goes back only when it is freed."""
