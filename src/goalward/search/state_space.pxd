@@ -20,6 +20,7 @@ cdef struct Link:
 cdef class StateSpace:
     cdef readonly Transitions transitions
     cdef bint tree
+    cdef bint keeps_loops  # a tree's path may come back to a state, as a Gate can ask
     cdef StubbornSets stubborn
     cdef Symmetries symmetries
     cdef Nearest nearest

@@ -145,7 +145,9 @@ class StateSpace:
             known = nodes.size
             if not self.tree:
                 child = nodes.insert_hashed(successors + i * width, codes[i])
-            elif self.ancestor_with(node, successors + i * width) != NO_NODE:
+            elif (
+                not self.keeps_loops and self.ancestor_with(node, successors + i * width) != NO_NODE
+            ):
                 continue
             else:
                 child = nodes.append(successors + i * width)
