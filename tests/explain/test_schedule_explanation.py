@@ -79,7 +79,7 @@ def test_another_planners_wider_gaps_are_no_slack():
 
 def test_an_idle_stretch_does_not_hide_the_critical_path():
     found = kitchen("0: (burn) [10] 0: (boil) [3.333] 5: (brew) [8] 20: (grill) [2]", goal="(tea)")
-    assert (found.critical_path, found.unneeded) == ([1, 2, 3], [4])
+    assert (found.critical_path, found.unneeded) == ([2, 3], [4])
 
 
 @given(seeds)

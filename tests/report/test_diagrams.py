@@ -31,6 +31,19 @@ for (const move of ["first", "forward", "ArrowRight", "forward", "back", "End"])
 document.body.textContent = JSON.stringify(shown);
 </script>"""
 
+PLAN_DRIVER = """<script>
+const shown = [], texts = (query) => [...document.querySelectorAll(query)].map(e => e.textContent);
+const moves = ["#first", "#forward", "#forward", "#last", "#back", ".step .box", "#changes a"];
+for (const query of moves) {
+  document.querySelector(query).dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  shown.push({
+    heading: texts("#heading")[0], state: texts("#state p:not(.deleted)"), markup: texts("i"),
+    needs: texts("#needs p"), done: texts(".done").length, critical: texts(".critical"),
+  });
+}
+document.body.textContent = JSON.stringify(shown);
+</script>"""
+
 
 @pytest.fixture
 def odd_task(tmp_path):
@@ -43,11 +56,11 @@ def odd_task(tmp_path):
     )
 
 
-def browse(page):
+def browse(page, driver=DRIVER):
     browser = shutil.which("chromium") or shutil.which("chromium-browser")
     if not browser:
         pytest.skip("Chromium is not on PATH")
-    page.write_text(page.read_text().replace("</body>", f"{DRIVER}</body>"))
+    page.write_text(page.read_text().replace("</body>", f"{driver}</body>"))
     offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
     as_root = ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     profile = f"--user-data-dir={page.parent / 'profile'}"
@@ -90,13 +103,47 @@ def test_names_stay_text_in_the_page(odd_task, tmp_path):
     assert last["markup"] == []
 
 
-def test_names_stay_text_in_graphviz(odd_task, tmp_path):
+def test_a_plans_page_steps_through_its_states_and_keeps_names_as_text(odd_task, tmp_path):
+    plan("explain", *odd_task, "--graph", tmp_path / "g.html")
+    shown = browse(tmp_path / "g.html", PLAN_DRIVER)
+    taken = [0, 1, 2, 3, 2, 1, 2]
+    assert [each["done"] for each in shown] == taken
+    assert [each["state"] for each in shown] == [
+        [f"(at {ODD[n]})", f"(total-cost) = {n}"] for n in taken
+    ]
+    assert shown[2]["heading"] == f"2. (go {ODD[1]} {ODD[2]})"
+    assert shown[2]["needs"] == [f"(at {ODD[1]}) from 1"]
+    assert not any(each["markup"] for each in shown)
+
+
+def test_a_schedules_page_steps_through_its_starts_and_ends(tmp_path):
+    steps = "0: (wind-clockwork) [3] 3.001: (shine) [10] 3.001: (sail ferry reef sea buoy) [4]"
+    task = goalward.load(DOMAINS / "lighthouse" / "last-ferry.pddl")
+    task.explain(
+        f"{steps} 7.002: (sail ferry narrows buoy harbour) [3]\n", graph=tmp_path / "g.html"
+    )
+    page = tmp_path / "g.html"
+    shown = browse(page, PLAN_DRIVER.replace(', ".step .box", "#changes a"', ""))
+    assert [each["done"] for each in shown] == [0, 0, 1, 4, 3]
+    assert ["(beam)" in each["state"] for each in shown] == [False] * 4 + [True]
+    assert shown[0]["critical"] == ["1. (wind-clockwork)", "2. (shine)"]
+
+
+@pytest.mark.parametrize("command", ["solve", "explain"])
+def test_names_stay_text_in_graphviz(odd_task, tmp_path, command):
     if not shutil.which("dot"):
         pytest.skip("Graphviz's dot is not on PATH")
-    plan(*odd_task, "--graph", tmp_path / "g.dot")
+    plan(command, *odd_task, "--graph", tmp_path / "g.dot")
     svg = subprocess.run(["dot", "-Tsvg", tmp_path / "g.dot"], capture_output=True, check=True)
     texts = {text.text for text in ElementTree.fromstring(svg.stdout).iterfind(".//{*}text")}
-    assert texts >= {f"(at {name})" for name in ODD}
+    assert all(any(f"(at {name})" in text for text in texts) for name in ODD[command != "solve" :])
+
+
+def test_a_plans_mermaid_has_its_order_and_no_markup(odd_task, tmp_path):
+    plan("explain", *odd_task, "--graph", tmp_path / "g.mmd")
+    text = (tmp_path / "g.mmd").read_text()
+    assert re.findall(r"n(\d) -->.* n(\d)", text) == [("1", "2"), ("2", "3")]
+    assert not re.search(r"[|&\\*_`$<]", "".join(re.findall('"(.*)"', text.replace("<br>", ""))))
 
 
 def test_names_stay_text_in_mermaid(odd_task, tmp_path):
@@ -108,10 +155,10 @@ def test_names_stay_text_in_mermaid(odd_task, tmp_path):
     assert [label.replace("\u2060", "") for label in decoded] == [f"(at {name})" for name in ODD]
 
 
-@pytest.mark.parametrize("words", [["relax"], ["audit"], ["solve", "--trace"]])
+@pytest.mark.parametrize("words", [["relax"], ["audit"], ["solve", "--trace"], ["explain"]])
 def test_names_stay_text_in_the_reports(odd_task, tmp_path, words):
     (tmp_path / "h.csv").write_text("".join(f"(at {name}),9\n" for name in ODD))
-    table = [] if words == ["relax"] else ["--h-table", tmp_path / "h.csv"]
+    table = [] if words[0] in ("relax", "explain") else ["--h-table", tmp_path / "h.csv"]
     text = plan(*words, *odd_task, *table).stdout
     assert all(f"(at {name})" in text for name in ODD)
 

@@ -7,7 +7,13 @@ from itertools import groupby
 
 from click import style
 
-from goalward.explain.plan.explanation import Change, ExplainedStep, Explanation, ValueChange
+from goalward.explain.plan.explanation import (
+    Change,
+    ExplainedStep,
+    Explanation,
+    Timing,
+    ValueChange,
+)
 from goalward.frontend.model import Number
 from goalward.frontend.printing import printable, show_number
 from goalward.frontend.schedule import show_time
@@ -44,14 +50,20 @@ def explanation_lines(
         after[second].append(first)
     for event in explanation.events or ():
         events[event.step].append(event)
-    relation = "depends on" if explanation.schedule else "after"  # with time, it may overlap them
+    margin = " " * (digits + 3)
     for number, step in enumerate(steps, start=1):
-        notes = _timing(explanation, number)
-        notes += [DIM(f"{relation} {numbers(after[number])}")] if after[number] else []
-        notes += [] if step.needed else [WARNING("not needed")]
-        notes += [WARNING("<- asked for")] if number in asked else []
-        yield "  ".join([_heading(f"{number:>{digits}}", step.action), *notes])
-        yield from (" " * (digits + 3) + line for line in _changes(step, events[number]))
+        earlier, lines = after.get(number), _changes(step, events.get(number, ()))
+        heading = _heading(f"{number:>{digits}}", step.action)
+        if explanation.schedule:
+            lines.insert(0, _timing(explanation.schedule[number - 1], earlier))
+        elif earlier:
+            heading += f"  {DIM(f'after {numbers(earlier)}')}"
+        if not step.needed:
+            heading += f"  {WARNING('not needed')}"
+        if number in asked:
+            heading += f"  {WARNING('<- asked for')}"
+        yield heading
+        yield from [margin + line for line in lines]
     if explanation.schedule:
         yield from _chart(explanation, width)
     elif len(explanation.layers) < len(steps):
@@ -61,7 +73,7 @@ def explanation_lines(
 
 
 def numbers(steps: Iterable[int | None]) -> str:
-    """As in "2, 5-9, the goal", from numbers in order. None is the goal."""
+    """As in "2, 5-9, the goal", where None is the goal."""
     given = list(steps)
     if len(given) == 1:  # as nearly always
         return str(given[0] or GOAL)
@@ -100,12 +112,15 @@ def _heading(number: str, action: str) -> str:
     return f"{DIM(f'{number}.')} ({NAME(name)}{space}{arguments})"
 
 
-def _timing(explanation: Explanation, number: int) -> list[str]:
-    if not explanation.schedule:
-        return []
-    start, _, duration, slack = explanation.schedule[number - 1]
+def show_timing(timing: Timing) -> str:
+    start, _, duration, slack = timing
     end = "" if duration is None else f" to {show_time(start + duration)}"
-    return [f"{show_time(start)}{end}, slack {show_amount(slack)}"]
+    return f"{show_time(start)}{end}, slack {show_amount(slack)}"
+
+
+def _timing(timing: Timing, earlier: list[int] | None) -> str:
+    """With time, a step may overlap those that it depends on."""
+    return show_timing(timing) + (DIM(f", depends on {numbers(earlier)}") if earlier else "")
 
 
 def _changes(step: ExplainedStep, events: Sequence[Change]) -> list[str]:
@@ -160,7 +175,7 @@ def _chart(explanation: Explanation, width: int) -> Iterator[str]:
     steps = [timing.step for timing in explanation.schedule or ()]
     path = explanation.critical_path or []
     yield from ("", *gantt_lines(steps, width, set(path)), "")
-    yield f"{BOLD('Critical path')}, in thick bars: {' -> '.join(map(str, path))}"
+    yield f"{BOLD('Critical path')}, in thick bars: {numbers(path)}"
 
 
 def _summary(explanation: Explanation) -> Iterator[str]:

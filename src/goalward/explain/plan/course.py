@@ -59,9 +59,8 @@ class Course:
         self._instances: dict[tuple[int, Arguments, Number | None], Instance] = {}
         self._tables = self.world.database.tables
         self._read = functions_read(problem.domain, problem.goal)
-        for event in events if self.world.looks_ahead else ():
-            poll()
-            self._schemas[id(event.action)].foresee(event.args)
+        if self.world.looks_ahead:
+            self._foresee(events)
 
     def take(self, event: Event) -> Record:
         self._poll()
@@ -92,6 +91,15 @@ class Course:
             frame = Frame()
             quantity = self.world.quantity(frame.expression(metric.expression, {}), frame)
             record.reasons.extend(quantity.at_least(1 if metric.maximises else -1, 0))
+
+    def _foresee(self, events: Sequence[Event]) -> None:
+        """A step that comes again can do nothing new, unless more has become possible."""
+        seen_with: dict[tuple[int, Arguments], int] = {}
+        for action, args, _ in events:
+            self._poll()
+            if seen_with.get((id(action), args)) != len(self.world.changing):
+                seen_with[id(action), args] = len(self.world.changing)
+                self._schemas[id(action)].foresee(args)
 
     def _instance(self, event: Event) -> Instance:
         action, args, duration = event

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from goalward.explain.plan.conditions import TRUE, Ground, Quantity
 from goalward.explain.plan.history import Fact
+from goalward.explain.plan.relevance import has_numbers
 from goalward.explain.plan.world import Grounder, World
 from goalward.frontend.model import Action, And, Arguments, Atom, Effect
-from goalward.frontend.walking import comparisons
 from goalward.validation.formulas import Formula, Frame, Junction, SlotLiteral
 from goalward.validation.relations import picker
 from goalward.validation.simulation import GroundAtom
@@ -83,7 +83,7 @@ class _EffectSchema:
             (kind, target.name, picker(frame.slots(target, scope)), frame.expression(amount, scope))
             for kind, target, amount, _ in effect.updates
         ]
-        self._has_numbers = bool(effect.updates) or any(comparisons(effect.condition))
+        self._has_numbers = has_numbers(effect)
         self._bindings: Callable[[], Iterable[None]] = lambda: (None,)
         self._fires: Grounder = lambda: TRUE
         self._stays_idle: Grounder = lambda: TRUE
@@ -91,7 +91,7 @@ class _EffectSchema:
             true, false = (frame.formula(effect.condition, scope, sign) for sign in (True, False))
             self._bindings = world.bindings(true, list(own.values()), frame)
             self._fires = world.grounder(true, frame)
-            if self._has_numbers or not world.is_harmless(effect):
+            if world.relevance.can_harm(effect):
                 self._stays_idle = world.grounder(false, frame)
 
     def foresee(self) -> None:

@@ -1,7 +1,7 @@
 """Grounds conditions and expressions, but only as far as one plan touches them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
 from goalward.explain.plan.conditions import (
@@ -18,8 +18,8 @@ from goalward.explain.plan.conditions import (
     junction,
 )
 from goalward.explain.plan.history import Fact, Variable
-from goalward.frontend.checking.strata import literals
-from goalward.frontend.model import Action, And, Arguments, Axiom, Effect, Number, Problem
+from goalward.explain.plan.relevance import Relevance
+from goalward.frontend.model import Action, Arguments, Axiom, Number, Problem
 from goalward.frontend.printing import show_call
 from goalward.validation.arithmetic import UNDEFINED, comparer, evaluator
 from goalward.validation.formulas import (
@@ -53,6 +53,7 @@ class World:
         self.problem = problem
         self.clock = Clock()
         self.looks_ahead = False
+        self.relevance = Relevance(actions, problem.domain.axioms)
         self.facts: dict[GroundAtom, Fact] = {}
         self.variables: dict[GroundAtom, Variable] = {}
         self.predicates = {atom.predicate for e in effects for atom in (*e.adds, *e.deletes)}
@@ -60,8 +61,7 @@ class World:
         # Its atoms are all that are ever true. Its values are those of the current state.
         self.database = Database(problem, problem.init)
         self._initial = {name: set(problem.init.get(name, ())) for name in self.predicates}
-        self._wanted = set(_wanted(actions, problem.domain.axioms))
-        self._changing: set[GroundAtom] = set()
+        self.changing: set[GroundAtom] = set()
         self._derived: dict[GroundAtom, Derived] = {}
         self._rules = defaultdict(list)
         for axiom in problem.domain.axioms:
@@ -71,17 +71,11 @@ class World:
         name, row = atom
         if row not in (relation := self.database.relations[name]).rows:
             relation.flip(row)
-            self._changing.add(atom)
+            self.changing.add(atom)
 
     def may_delete(self, atom: GroundAtom) -> None:
         if atom[1] in self._initial[atom[0]]:
-            self._changing.add(atom)
-
-    def is_harmless(self, effect: Effect) -> bool:
-        """Whether no condition can be the worse for its adds and deletes."""
-        undone = [(atom.predicate, False) for atom in effect.adds]
-        undone += [(atom.predicate, True) for atom in effect.deletes]
-        return self._wanted.isdisjoint(undone)
+            self.changing.add(atom)
 
     def fact(self, name: str, row: Arguments) -> Fact:
         fact = self.facts.get((name, row))
@@ -157,7 +151,7 @@ class World:
                 stratum, rules = self.problem.domain.strata[name], partial(self._body, atom)
                 self._derived[atom] = Derived(stratum, rules, self.clock)
             return DerivedLiteral(self._derived[atom], holds)
-        if atom in self._changing:
+        if atom in self.changing:
             return Literal(self.fact(name, row), holds)
         return TRUE if (row in self.database.relations[name].rows) == holds else FALSE
 
@@ -224,16 +218,6 @@ class World:
             )()
         except UNDEFINED:
             return None
-
-
-def _wanted(actions: Iterable[Action], axioms: Iterable[Axiom]) -> Iterator[tuple[str, bool]]:
-    """Each predicate, with each truth value that some event may rely on."""
-    either_way = [axiom.condition for axiom in axioms]
-    for action in actions:
-        yield from ((atom.predicate, holds) for atom, holds in literals(action.precondition))
-        either_way += [effect.condition for effect in action.effects]
-    for atom, _ in literals(And(tuple(either_way))):
-        yield from ((atom.predicate, True), (atom.predicate, False))
 
 
 def _opposite(comparison: SlotComparison) -> SlotComparison:

@@ -18,7 +18,7 @@ from goalward.report.diagrams.syntax import (
     filled_page,
     mermaid_label,
 )
-from goalward.report.plan_explanation import show_amount
+from goalward.report.plan_explanation import show_amount, show_timing
 
 MARK = f"A plan, {SIGNATURE}"
 CRITICAL = "#bc4c00"
@@ -115,9 +115,7 @@ def _nodes(explanation: Explanation) -> Iterator[_Node]:
     for number, step in enumerate(explanation.steps, start=1):
         lines = [f"{number}: {printable(step.action)}"]
         if explanation.schedule:
-            start, _, duration, slack = explanation.schedule[number - 1]
-            end = show_time(start + (duration or 0))
-            lines.append(f"{show_time(start)} to {end}, slack {show_amount(slack)}")
+            lines.append(show_timing(explanation.schedule[number - 1]))
         goals = _few([fact for fact, reader in step.supports if reader is None])
         lines += [f"goal: {fact}" for fact in goals] + ["not needed"] * (not step.needed)
         yield _Node(number, lines, bool(goals), step.needed, number in critical)
