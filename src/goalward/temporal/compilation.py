@@ -71,6 +71,7 @@ class Compilation:
         self.origins: dict[str, Origin] = {}  # by the action's name
         self.first_timed: list[str] = []  # those that no others on their target precede
         self.running: set[str] = set()  # predicates, which must be false in the end
+        self.last_phases: set[str] = set()  # predicates: a chain that the goal ignores has ended
         domain = temporal.domain
         self._actions: list[Action] = []
         self._axioms: list[Axiom] = []
@@ -86,6 +87,7 @@ class Compilation:
                 self._add_durative(action, span, overlap)
         self._add_timed_effects(tick)
         self.problem = self._assembled()
+        self.n_goals = len(all_of(*self._goals).parts)
 
     def _unique(self, name: str) -> str:
         return name if name not in self.origins else f"{name}, variant {len(self.origins)}"
@@ -142,6 +144,8 @@ class Compilation:
                 )
             if in_goal & written_by([chain[0].effect]):  # the goal is tested after the last
                 self._goals.append(phases[-1])
+            else:
+                self.last_phases.add(phases[-1].predicate)
 
     def _assembled(self) -> Problem:
         temporal, strata = self.temporal, dict(self.temporal.domain.strata)

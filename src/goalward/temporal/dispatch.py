@@ -30,6 +30,7 @@ class Dispatch(Arrivals):
 
     waits_for: Lists  # by fact: the goals that would undo it
     is_means: u8p  # by fact
+    is_closing: u8p  # by fact: it says that some split action is not running
     is_wanted: u8p  # by fact: a subgoal of the relaxed plan; scratch space
     undoes: u8p  # by subgoal: the way to it moves something that is not wanted elsewhere
     handicap: i64p  # by fact: ticks by which it seems later
@@ -42,7 +43,7 @@ class Dispatch(Arrivals):
     patience: i64
     aimed: Ints
 
-    def __init__(self, timeline: Timeline, workload: Workload) -> None:
+    def __init__(self, timeline: Timeline, workload: Workload, closings: list[int]) -> None:
         Arrivals.__init__(self, timeline, workload)
         pool, n_facts = self.pool, self.relaxed.n_facts
         self.aimed = Ints([NO_FACT])
@@ -50,6 +51,9 @@ class Dispatch(Arrivals):
         self.undoes, self.handicap = pool.flags(n_facts), pool.longs(n_facts, 0)
         self.times_chosen = pool.ints(n_facts, 0)
         mark_means(self.task, self.is_means)
+        self.is_closing = pool.flags(n_facts)
+        for fact in closings:
+            self.is_closing[fact] = self.is_means[fact] = True
         later: Lists = Lists()
         orders = self.transitions.shared(goal_orders)
         for fact in range(n_facts):
@@ -80,8 +84,7 @@ class Dispatch(Arrivals):
         value = Arrivals.explore(self, state)
         if value != INFINITE:
             self.choose_focus()
-        if self.focus != NO_FACT:
-            self.aimed.data[0] = self.focus
+        elif self.focus != NO_FACT:
             self.aim(self.aimed.all())
         return value
 
@@ -90,6 +93,11 @@ class Dispatch(Arrivals):
     def extract(self, state: u64p) -> i64:
         """The plan is for the focus alone."""
         Arrivals.extract(self, state)
+        closing = self.envelope_in_the_way(state)
+        if closing not in (NO_FACT, self.focus):
+            self.set_focus(closing)
+            if Arrivals.explore(self, state) != INFINITE:
+                Arrivals.extract(self, state)
         if self.plan.size < self.nearest:
             self.nearest, self.patience = self.plan.size, PATIENCE
         return self.level + self.plan.size
@@ -113,9 +121,34 @@ class Dispatch(Arrivals):
         if best != NO_FACT:
             self.times_chosen[best] += 1
             self.is_lost |= self.times_chosen[best] > MOST_RETURNS
-            self.focus, self.level = best, self.level - LONGEST_WAY
-            self.nearest, self.patience = INFINITE, PATIENCE
+            self.set_focus(best)
         return self.budget.spend(30 * subgoals.size)
+
+    @cython.cfunc
+    def set_focus(self, fact: i32) -> cython.int:
+        self.focus = self.aimed.data[0] = fact
+        self.level, self.nearest, self.patience = self.level - LONGEST_WAY, INFINITE, PATIENCE
+        return self.aim(self.aimed.all())
+
+    @cython.cfunc
+    @cython.exceptval(-2, check=False)
+    def envelope_in_the_way(self, state: u64p) -> i32:
+        """If the plan's next step does not fit into a running action: the goal that this ends."""
+        for action in self.plan.data[: self.plan.size if self.timeline.claims.size else 0]:
+            if not self.transitions.allows(state, action):
+                continue
+            if self.timeline.push(action, state):
+                self.timeline.pop()
+                return NO_FACT
+            pre = self.task.pre.of(action)
+            for needed in pre.data[: pre.size]:
+                deleters = self.task.deleters().of(needed)
+                for deleter in deleters.data[: deleters.size]:
+                    adds = self.task.add.of(deleter)
+                    for fact in adds.data[: adds.size]:
+                        if self.is_closing[fact] and not self.layout.holds(state, fact):
+                            return fact
+        return NO_FACT
 
     @cython.cfunc
     @cython.exceptval(check=False)

@@ -5,11 +5,15 @@ from cython.cimports.goalward.search.gate import Gate
 from cython.cimports.goalward.search.state_space import NO_NODE, StateSpace
 from cython.cimports.goalward.support.buffers import Ints
 from cython.cimports.goalward.support.key_table import KeyTable
-from cython.cimports.goalward.support.native import INFINITE, i32, i64, words_of
+from cython.cimports.goalward.support.native import INFINITE, i32, i64, u64p, words_of
 from cython.cimports.goalward.temporal.timeline import Timeline
 
-# The best path to a state so far.
-Visit = cython.struct(node=i64, lateness=i64)
+# How much room in time a path leaves. Less is better.
+Strain = cython.struct(
+    lateness=i64,  # the sum of its steps' ends
+    staleness=i64,  # the steps since each running action started, summed
+)
+COARSENING = cython.declare(i64, 1000)  # of ticks, so that their sums cannot overflow
 
 
 @cython.final
@@ -17,8 +21,9 @@ Visit = cython.struct(node=i64, lateness=i64)
 class Scheduling(Gate):
     """The space must be a tree. After `admits`, the timeline holds the path to that node.
 
-    Two paths to one state can leave different room in time. Unless it `keeps_all`, the gate lets a
-    later one pass only if its steps end sooner, and then only if deadlines can make that matter.
+    Paths to one state can differ in the time that they leave. Where that matters, a later path
+    passes if it beats all earlier ones in either kind of Strain. With `keeps_all`, every path
+    without a loop passes.
     """
 
     timeline: Timeline
@@ -28,7 +33,8 @@ class Scheduling(Gate):
     keeps_all: cython.bint
     has_deadlines: cython.bint
     latest = cython.declare(i64, visibility="public")  # the makespan that is too long
-    visits: KeyTable
+    visits: KeyTable  # by state: its least Strain
+    is_admitted: Ints  # by node
     path: Ints  # the nodes on the timeline, from the root's child on
     depth: Ints  # by node, for those that have been on the path
     way: Ints  # scratch space
@@ -43,15 +49,15 @@ class Scheduling(Gate):
     ) -> None:
         self.timeline, self.prefix, self.invariants = timeline, prefix, invariants
         self.keeps_all, self.has_deadlines, self.latest = keeps_all, has_deadlines, INFINITE
-        self.path, self.depth, self.way = Ints(), Ints([0]), Ints()
+        self.path, self.depth, self.way, self.is_admitted = Ints(), Ints(), Ints(), Ints()
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def attach(self, space: StateSpace) -> i32:
         assert space.tree
-        self.space = space
+        self.space, space.keeps_loops = space, not self.keeps_all
         self.visits = KeyTable(
-            space.key_words, words_of(cython.sizeof(Visit)), space.transitions.budget
+            space.key_words, words_of(cython.sizeof(Strain)), space.transitions.budget
         )
         self.timeline.clear()
         node: i32 = 0
@@ -69,17 +75,10 @@ class Scheduling(Gate):
             return False
         if not self.move_to(node) or self.timeline.makespan() >= self.latest:
             return False
-        if self.keeps_all:
-            return True
-        known = self.visits.size
-        number = self.visits.insert(state)
-        visit = cython.cast(
-            cython.pointer[Visit], self.visits.record(number) + self.space.key_words
-        )
-        lateness = self.lateness() if self.has_deadlines else 0
-        if number == known or lateness < visit.lateness:
-            visit[0] = Visit(node, lateness)
-        return visit.node == node
+        self.is_admitted.resize(self.space.size(), False)
+        if not self.is_admitted.data[node]:
+            self.is_admitted.data[node] = self.keeps_all or self.is_best_yet(state)
+        return self.is_admitted.data[node]
 
     def last_path(self) -> list[int]:
         """The actions that lead to the node that it was last asked about, or most of them."""
@@ -111,9 +110,27 @@ class Scheduling(Gate):
         return node == 0 or (0 < depth <= self.path.size and self.path.data[depth - 1] == node)
 
     @cython.cfunc
-    def lateness(self) -> i64:
-        total: i64 = 0
-        for index in range(self.timeline.size()):
-            total += self.timeline.end(index) // 1024
-        self.space.transitions.budget.spend(2 * self.timeline.size())
-        return total
+    def is_best_yet(self, state: u64p) -> cython.bint:
+        strain = self.strain() if self.has_deadlines else Strain(0, 0)
+        n_known = self.visits.size
+        number = self.visits.insert(state)
+        least = cython.cast(
+            cython.pointer[Strain], self.visits.record(number) + self.space.key_words
+        )
+        if number == n_known:
+            least[0] = Strain(INFINITE, INFINITE)
+        is_best = strain.lateness < least.lateness or strain.staleness < least.staleness
+        least[0] = Strain(
+            min(least.lateness, strain.lateness), min(least.staleness, strain.staleness)
+        )
+        return is_best
+
+    @cython.cfunc
+    def strain(self) -> Strain:
+        timeline, strain = self.timeline, Strain(0, 0)
+        for index in range(timeline.size()):
+            strain.lateness += timeline.end(index) // COARSENING
+            if timeline.is_running(index):
+                strain.staleness += timeline.size() - index
+        self.space.transitions.budget.spend(4 * timeline.size())
+        return strain

@@ -12,10 +12,14 @@ from goalward.search.evaluators import ByNovelty, ByType
 from goalward.search.options import SearchOptions
 from goalward.states.successors import Transitions
 from goalward.task.costs import rounded_down
+from goalward.temporal.arrivals import Arrivals
 from goalward.temporal.best import Best, Rated
+from goalward.temporal.redispatch import Redispatch
 from goalward.temporal.sequences import by_labels
 from goalward.temporal.stage import Workshop
 from goalward.temporal.ticks import EPSILON
+
+STEPS_PER_GOAL = 10  # a guess, for how long an attempt may take before any plan is known
 
 
 class UntilScheduled:
@@ -60,8 +64,6 @@ def by_arrivals(workshop: Workshop, best: Best, options: SearchOptions) -> Searc
     """Its heuristic knows the deadlines."""
     if not workshop.stage.compilation.first_timed:
         return None
-    from goalward.temporal.arrivals import Arrivals
-
     heuristic = Arrivals(workshop.timeline, workshop.workload)
     return UntilScheduled(
         workshop, best, workshop.search(heuristic, workshop.gate([]), ByNovelty())
@@ -78,32 +80,50 @@ class Hurrying:
     def __init__(self, workshop: Workshop, best: Best, options: SearchOptions) -> None:
         self._workshop, self._best, self._options = workshop, best, options
         self._engine = workshop.search(workshop.ff, workshop.gate([]), ByNovelty())
-        self._redispatch: Any = None
+        self._dispatching: Dispatching | None = None
 
     def run(self, work: int) -> Ending | None:
         workshop, best = self._workshop, self._best
-        if self._redispatch:
-            self._redispatch.run(work)
-            if self._redispatch.is_stuck:
-                return Ending(workshop.transitions)
-        elif ending := self._engine.run(work):
-            if ending.plan is None:
-                return Ending(workshop.transitions)
-            if late := best.offer(workshop.aside, ending.plan):
-                self._redispatch = _redispatch(workshop, best, late, self._options)
-                self._redispatch.consider(late)
-        return Ending(workshop.transitions, []) if best.schedule else None
+        if self._dispatching:
+            return self._dispatching.run(work)
+        ending = self._engine.run(work)
+        if ending is None:
+            return None
+        if ending.plan is None:
+            return Ending(workshop.transitions)
+        if late := best.offer(workshop.aside, ending.plan):
+            self._dispatching = Dispatching(workshop, best, self._options, late)
+        return Ending(workshop.transitions, ending.plan) if best.schedule else None
 
 
-def redispatch(workshop: Workshop, best: Best, options: SearchOptions) -> Search:
+class Dispatching:
+    """Attempt after attempt, from a late plan or from nothing, until one is in time."""
+
+    def __init__(
+        self, workshop: Workshop, best: Best, options: SearchOptions, late: Rated | None = None
+    ) -> None:
+        self._transitions, self._best = workshop.transitions, best
+        n_steps = (
+            late.rating.length if late else STEPS_PER_GOAL * workshop.stage.compilation.n_goals
+        )
+        self._attempts = Redispatch(workshop, best, n_steps, options.seed)
+        if late:
+            self._attempts.consider(late)
+
+    def run(self, work: int) -> Ending | None:
+        stop = self._transitions.budget.work + work
+        while self._transitions.budget.work < stop:
+            self._attempts.attempt()
+            if self._best.rated:
+                return Ending(self._transitions, self._best.rated.sequence.actions)
+            if self._attempts.is_stuck:
+                return Ending(self._transitions)
+        return None
+
+
+def redispatch(workshop: Workshop, best: Best, options: SearchOptions) -> Redispatch:
     assert best.rated
-    return _redispatch(workshop, best, best.rated, options)
-
-
-def _redispatch(workshop: Workshop, best: Best, first: Rated, options: SearchOptions) -> Search:
-    from goalward.temporal.redispatch import Redispatch
-
-    return Redispatch(workshop, best, first, options.seed)
+    return Redispatch(workshop, best, best.rated.rating.length, options.seed)
 
 
 class Bounded:

@@ -4,9 +4,10 @@ Most tasks need no overlap, and the default portfolio solves their compression. 
 schedule each path as they go. None can prove that there is no plan.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 from goalward.frontend.model import Problem
 from goalward.planners.portfolio import Member, On, Portfolio, Race, Search, Setting
@@ -29,23 +30,35 @@ MOST_ATTEMPTS = 60
 Maker = Callable[[Workshop, Best, SearchOptions], Search | None]
 NONE, ENVELOPES, ALL = Overlap
 
-# Each row has a name, its search, which actions it splits, its share and its first round.
+
+class Row(NamedTuple):
+    """A member of a portfolio. With no overlap, it works on the stage of the best schedule."""
+
+    name: str
+    make: Maker
+    overlap: Overlap | None
+    share: float
+    start: int = 0
+    end: float = math.inf
+
+
 # fmt: off
-FIRST_PLAN: tuple[tuple[str, Maker, Overlap, float, int], ...] = (
-    ("sequential",         members.sequential, NONE,      6, 0),
-    ("windows",            members.gated_ff,    NONE,      1, 0),
-    ("arrivals",           members.by_arrivals, NONE,      2, 0),
-    ("hurry",              members.hurrying,    NONE,      3, 1),
-    ("envelopes",          members.gated_ff,    ENVELOPES, 2, 1),
-    ("envelopes-hurry",    members.hurrying,    ENVELOPES, 2, 3),
-    ("all",                members.gated_ff,   ALL,       1, 20),
-    ("thorough",           members.thorough,   ALL,       1, 30),
+FIRST_PLAN = (
+    Row("sequential",         members.sequential,  NONE,      share=6),
+    Row("windows",            members.gated_ff,    NONE,      share=1),
+    Row("arrivals",           members.by_arrivals, NONE,      share=2),
+    Row("hurry",              members.hurrying,    NONE,      share=3, start=1),
+    Row("envelopes",          members.gated_ff,    ENVELOPES, share=2, start=1),
+    Row("envelopes-dispatch", members.Dispatching, ENVELOPES, share=2, start=2),
+    Row("envelopes-hurry",    members.hurrying,    ENVELOPES, share=2, start=3),
+    Row("all",                members.gated_ff,    ALL,       share=1, start=20),
+    Row("thorough",           members.thorough,    ALL,       share=1, start=30, end=130),
 )
-IMPROVEMENT: tuple[tuple[str, Maker, Overlap | None, float, int], ...] = (
-    ("redispatch",           members.redispatch, None,      6, 0),
-    ("less-work",            members.LessWork,   NONE,      2, 0),
-    ("bounded",              members.Bounded,    None,      1, 3),
-    ("envelopes-redispatch", members.redispatch, ENVELOPES, 1, 2),
+IMPROVEMENT = (
+    Row("redispatch",           members.redispatch, None,      share=6),
+    Row("less-work",            members.LessWork,   NONE,      share=2),
+    Row("envelopes-redispatch", members.redispatch, ENVELOPES, share=1, start=2),
+    Row("bounded",              members.Bounded,    None,      share=1, start=3),
 )
 # fmt: on
 
@@ -81,7 +94,7 @@ class TemporalPlanner:
         budget = self._setting.transitions.budget
         workshop = Workshop(self.best.schedule.stage, budget, self._setting.counts.branch())
         stop = budget.work + LEAST_POLISH
-        search: Any = members.redispatch(workshop, self.best, self._options)
+        search = members.redispatch(workshop, self.best, self._options)
         for _ in range(MOST_ATTEMPTS):
             search.attempt(MOST_POLISH)
             if budget.work >= stop:
@@ -91,15 +104,14 @@ class TemporalPlanner:
         """It ends only if a search below the best schedule runs out of states."""
         return self._race(IMPROVEMENT)
 
-    def _race(self, rows: tuple[tuple[str, Maker, Overlap | None, float, int], ...]) -> Race:
+    def _race(self, rows: tuple[Row, ...]) -> Race:
         table = tuple(
-            Member(name, partial(self._start, make, overlap), On.GIVEN, share, start)
-            for name, make, overlap, share, start in rows
+            Member(name, partial(self._start, make, overlap), On.GIVEN, share, start, end)
+            for name, make, overlap, share, start, end in rows
         )
         return Race(Portfolio(table, turn), self._setting)
 
     def _start(self, make: Maker, overlap: Overlap | None, setting: Setting) -> Search | None:
-        """With no overlap named, it works on the stage of the best schedule."""
         budget = setting.transitions.budget
         if overlap is None:
             assert self.best.schedule

@@ -27,19 +27,19 @@ SHARE_OF_CUTS = 0.4  # of the ruins. A cut drops all steps after some time; the 
 
 
 class Redispatch:
-    """`first` may be of another stage. It then only tells how long a plan is."""
+    """`n_steps` is about how long a plan is."""
 
-    def __init__(self, workshop: Workshop, best: Best, first: Rated, seed: int) -> None:
+    def __init__(self, workshop: Workshop, best: Best, n_steps: int, seed: int) -> None:
         self._workshop, self._best, self._random = workshop, best, Random(seed)
-        self._dispatch = Dispatch(workshop.timeline, workshop.workload)
-        self._first = first.sequence
+        self._dispatch = Dispatch(workshop.timeline, workshop.workload, workshop.stage.closings())
+        self._n_steps = n_steps
         self._record: Rated | None = None
         self._current: Rated | None = None
         self._attempts = self._record_at = 0
 
     @property
     def is_stuck(self) -> bool:
-        return self._attempts > 2 * self._record_at + FRUITLESS_PER_STEP * len(self._first.actions)
+        return self._attempts > 2 * self._record_at + FRUITLESS_PER_STEP * self._n_steps
 
     def run(self, work: int) -> None:
         budget = self._workshop.transitions.budget
@@ -69,7 +69,7 @@ class Redispatch:
         """If the dispatcher gets lost or takes too long, a plain search goes on from there."""
         workshop, budget = self._workshop, self._workshop.transitions.budget
         size = workshop.transitions.task.size
-        patience = int(min(LEAST_PATIENCE + PATIENCE * size * len(self._first.actions), most_work))
+        patience = int(min(LEAST_PATIENCE + PATIENCE * size * self._n_steps, most_work))
         gate, stop = workshop.gate(prefix), budget.work + patience
         engine, ending = workshop.search(self._dispatch, gate), None
         while not (ending or self._dispatch.is_lost) and budget.work < stop:

@@ -63,6 +63,6 @@ def spend(budget: Budget, work: int) -> None:
 
 
 def with_goals(task: Task, facts: list[int]) -> Task:
-    wider: Task = task.copy()
-    wider.goal = Ints(sorted({*task.goal, *facts}))
-    return wider
+    other: Task = task.copy()
+    other.goal = Ints(sorted(set(facts)))
+    return other

@@ -34,6 +34,10 @@ class Stage(NamedTuple):
         """Whether a sequence can fail to have a schedule."""
         return bool(self.compilation.running or self.compilation.first_timed)
 
+    def closings(self) -> list[int]:
+        """The facts that say that a split action is not running."""
+        return _facts_of(self.transitions.task, self.compilation.running, positive=False)
+
     def steps_of(self, sequence: Sequence) -> list[TimedStep]:
         """By their start."""
         steps = []
@@ -52,13 +56,22 @@ def staged(compilation: Compilation, budget: Budget) -> Stage:
     task = ground(compilation.problem, budget).preserving(Preserves.NOTHING)
     if unreachable_goals(task):
         return Stage(compilation, Transitions(task, budget), is_hopeless=True)
-    task = with_goals(task, _negations(task, compilation.running))
-    return Stage(compilation, Transitions(without_irrelevant(task, budget), budget), False)
+    task = with_goals(task, [*task.goal, *_facts_of(task, compilation.running, positive=False)])
+    # A timed effect that nothing needs must still be able to happen, for what comes after it.
+    timed = _facts_of(task, compilation.last_phases, positive=True)
+    relevant = without_irrelevant(with_goals(task, [*task.goal, *timed]), budget)
+    optional = set(_facts_of(relevant, compilation.last_phases, positive=True))
+    task = with_goals(relevant, [goal for goal in relevant.goal if goal not in optional])
+    return Stage(compilation, Transitions(task, budget), is_hopeless=False)
 
 
-def _negations(task: Task, predicates: set[str]) -> list[int]:
-    facts = (fact for fact, is_negation in enumerate(task.negation) if is_negation and predicates)
-    return [f for f in facts if (literal := task.literal(f)) and literal.atom.name in predicates]
+def _facts_of(task: Task, predicates: set[str], positive: bool) -> list[int]:
+    literals = ((fact, task.literal(fact)) for fact in range(task.n_basic if predicates else 0))
+    return [
+        f
+        for f, each in literals
+        if each and each.atom.name in predicates and each.positive == positive
+    ]
 
 
 class Workshop:

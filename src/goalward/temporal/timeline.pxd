@@ -71,6 +71,11 @@ cdef class Timeline:
     cdef inline i64 end(self, i64 index) noexcept:
         return self.network.time(self.step(index).end)
 
+    # Whether the step has started an action that is yet to end.
+    cdef inline bint is_running(self, i64 index) noexcept:
+        cdef Placement* step = self.step(index)
+        return self.awaited.data[self.events.timings[step.action].end] == step.end
+
     cdef inline i64 makespan(self) noexcept:
         return self.network.time(self.horizon)
 
