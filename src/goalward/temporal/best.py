@@ -7,7 +7,7 @@ from goalward.frontend.model import TOTAL_TIME, Number, Problem
 from goalward.frontend.schedule import TimedStep
 from goalward.plans.incumbent import ELIMINATION
 from goalward.plans.shortening import without_needless_actions
-from goalward.temporal.sequences import Sequence, scheduled, spend
+from goalward.temporal.scheduling.sequences import Sequence, scheduled, spend
 from goalward.temporal.stage import Stage, Workshop
 from goalward.validation.schedules import validate_schedule
 from goalward.validation.verdict import Verdict

@@ -1,8 +1,5 @@
 """The searches of the temporal planner. Each offers its plans to the best schedule so far."""
 
-from fractions import Fraction
-from typing import Any
-
 from goalward.planners.portfolio import Race, Search, Setting
 from goalward.planners.solver import _default_portfolio as default_portfolio
 from goalward.plans.incumbent import Incumbent
@@ -10,14 +7,11 @@ from goalward.plans.plan import Plan
 from goalward.search.engine import Ending
 from goalward.search.evaluators import ByNovelty, ByType
 from goalward.search.options import SearchOptions
-from goalward.states.successors import Transitions
-from goalward.task.costs import rounded_down
-from goalward.temporal.arrivals import Arrivals
 from goalward.temporal.best import Best, Rated
+from goalward.temporal.dispatching.arrivals import Arrivals
 from goalward.temporal.redispatch import Redispatch
-from goalward.temporal.sequences import by_labels
+from goalward.temporal.scheduling.sequences import by_labels
 from goalward.temporal.stage import Workshop
-from goalward.temporal.ticks import EPSILON
 
 STEPS_PER_GOAL = 10  # a guess, for how long an attempt may take before any plan is known
 
@@ -146,7 +140,7 @@ class Bounded:
 
 
 class LessWork:
-    """The classical --anytime, for the least metric or, if that is time alone, the least work."""
+    """The classical --anytime, for the least effort of all steps together."""
 
     def __init__(self, workshop: Workshop, best: Best, options: SearchOptions) -> None:
         from goalward.planners.anytime import IMPROVEMENT
@@ -154,9 +148,7 @@ class LessWork:
         assert best.schedule and best.rated
         self._workshop, self._best, self._race = workshop, best, None
         if best.schedule.stage is workshop.stage:
-            transitions = workshop.transitions
-            if workshop.stage.compilation.problem.metric is None:
-                transitions = Transitions(_priced_by_time(workshop), transitions.budget)
+            transitions = workshop.priced
             incumbent = Incumbent(transitions, best.rated.sequence.actions, self._offer)
             self._race = Race(
                 IMPROVEMENT, Setting(transitions, workshop.counts, options, best=incumbent)
@@ -174,9 +166,3 @@ class LessWork:
 
     def _offer_labels(self, labels: list[int]) -> None:
         self._best.offer(self._workshop, by_labels(self._workshop.transitions, labels))
-
-
-def _priced_by_time(workshop: Workshop) -> Any:
-    task = workshop.transitions.task
-    costs = [duration // EPSILON for duration in workshop.workload.duration][: task.n_actions]
-    return task.with_costs(*rounded_down(costs, task.action_label, Fraction(1)))

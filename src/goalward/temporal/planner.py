@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from goalward.frontend.model import Problem
 from goalward.planners.portfolio import Member, On, Portfolio, Race, Search, Setting
+from goalward.plans.shortening import best_nearby
 from goalward.search.engine import Counts
 from goalward.search.options import SearchOptions
 from goalward.support.budget import Budget
 from goalward.task.task import Task
 from goalward.temporal import members
 from goalward.temporal.best import Best, Schedule
-from goalward.temporal.compilation import Compilation, Overlap
+from goalward.temporal.compiling.compilation import Compilation, Overlap
 from goalward.temporal.stage import Stage, Workshop, staged
 
 # The constants and shares were found by trial on competition tasks.
@@ -26,6 +27,7 @@ TURN_PER_MENTION = 10
 LEAST_POLISH = 25_000_000  # the work that the default spends on shortening its schedule,
 MOST_POLISH = 250_000_000  # and that one attempt at it may take
 MOST_ATTEMPTS = 60
+NEARBY = 3_000_000  # the work of its search around the first plan, for one with less effort
 
 Maker = Callable[[Workshop, Best, SearchOptions], Search | None]
 NONE, ENVELOPES, ALL = Overlap
@@ -51,8 +53,8 @@ FIRST_PLAN = (
     Row("envelopes",          members.gated_ff,    ENVELOPES, share=2, start=1),
     Row("envelopes-dispatch", members.Dispatching, ENVELOPES, share=2, start=2),
     Row("envelopes-hurry",    members.hurrying,    ENVELOPES, share=2, start=3),
-    Row("all",                members.gated_ff,    ALL,       share=1, start=20),
-    Row("thorough",           members.thorough,    ALL,       share=1, start=30, end=130),
+    Row("all",                members.gated_ff,    ALL,       share=1, start=4),
+    Row("thorough",           members.thorough,    ALL,       share=1, start=10, end=110),
 )
 IMPROVEMENT = (
     Row("redispatch",           members.redispatch, None,      share=6),
@@ -90,9 +92,12 @@ class TemporalPlanner:
 
     def polish(self) -> None:
         """Spend a moment on a shorter schedule."""
-        assert self.best.schedule
+        assert self.best.schedule and self.best.rated
         budget = self._setting.transitions.budget
         workshop = Workshop(self.best.schedule.stage, budget, self._setting.counts.branch())
+        self.best.offer(
+            workshop, best_nearby(workshop.priced, self.best.rated.sequence.actions, NEARBY)
+        )
         stop = budget.work + LEAST_POLISH
         search = members.redispatch(workshop, self.best, self._options)
         for _ in range(MOST_ATTEMPTS):

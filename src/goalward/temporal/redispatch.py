@@ -9,8 +9,8 @@ from random import Random
 
 from goalward.search.evaluators import ByNovelty
 from goalward.temporal.best import Best, Rated, Rating
-from goalward.temporal.dispatch import Dispatch
-from goalward.temporal.sequences import Sequence, spend
+from goalward.temporal.dispatching.dispatch import Dispatch
+from goalward.temporal.scheduling.sequences import Sequence, spend
 from goalward.temporal.stage import Workshop
 
 # All were found by trial.
@@ -31,7 +31,7 @@ class Redispatch:
 
     def __init__(self, workshop: Workshop, best: Best, n_steps: int, seed: int) -> None:
         self._workshop, self._best, self._random = workshop, best, Random(seed)
-        self._dispatch = Dispatch(workshop.timeline, workshop.workload, workshop.stage.closings())
+        self._dispatch = Dispatch(workshop.timeline, workshop.workload, workshop.stage.closings)
         self._n_steps = n_steps
         self._record: Rated | None = None
         self._current: Rated | None = None

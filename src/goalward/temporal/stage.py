@@ -1,6 +1,7 @@
 """One compilation of a temporal problem, grounded, and what a search needs to work on it."""
 
 from copy import copy
+from fractions import Fraction
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -14,29 +15,29 @@ from goalward.simplify.reachability import unreachable_goals
 from goalward.simplify.relevance import without_irrelevant
 from goalward.states.successors import Transitions
 from goalward.support.budget import Budget
+from goalward.task.costs import rounded_down
 from goalward.task.features import Preserves
 from goalward.task.task import Task
-from goalward.temporal.compilation import VIOLATED, Compilation, Role
-from goalward.temporal.events import Events
-from goalward.temporal.gate import Scheduling
-from goalward.temporal.sequences import Sequence, with_goals
-from goalward.temporal.ticks import in_units
-from goalward.temporal.timeline import Timeline
+from goalward.temporal.compiling.compilation import Compilation, Role
+from goalward.temporal.dispatching.workload import Workload
+from goalward.temporal.scheduling.events import Events
+from goalward.temporal.scheduling.gate import Scheduling
+from goalward.temporal.scheduling.sequences import Sequence, with_goals
+from goalward.temporal.scheduling.ticks import EPSILON, in_units
+from goalward.temporal.scheduling.timeline import Timeline
 
 
 class Stage(NamedTuple):
     compilation: Compilation
     transitions: Transitions
     is_hopeless: bool  # its goal is out of reach
+    closings: list[int]  # the facts that say that a split action is not running
+    invariants: list[int]  # those that say that it is not, or else that its invariant holds
 
     @property
     def has_deadlines(self) -> bool:
         """Whether a sequence can fail to have a schedule."""
         return bool(self.compilation.running or self.compilation.first_timed)
-
-    def closings(self) -> list[int]:
-        """The facts that say that a split action is not running."""
-        return _facts_of(self.transitions.task, self.compilation.running, positive=False)
 
     def steps_of(self, sequence: Sequence) -> list[TimedStep]:
         """By their start."""
@@ -55,14 +56,18 @@ class Stage(NamedTuple):
 def staged(compilation: Compilation, budget: Budget) -> Stage:
     task = ground(compilation.problem, budget).preserving(Preserves.NOTHING)
     if unreachable_goals(task):
-        return Stage(compilation, Transitions(task, budget), is_hopeless=True)
+        return Stage(compilation, Transitions(task, budget), True, [], [])
     task = with_goals(task, [*task.goal, *_facts_of(task, compilation.running, positive=False)])
     # A timed effect that nothing needs must still be able to happen, for what comes after it.
     timed = _facts_of(task, compilation.last_phases, positive=True)
     relevant = without_irrelevant(with_goals(task, [*task.goal, *timed]), budget)
     optional = set(_facts_of(relevant, compilation.last_phases, positive=True))
     task = with_goals(relevant, [goal for goal in relevant.goal if goal not in optional])
-    return Stage(compilation, Transitions(task, budget), is_hopeless=False)
+    closings = _facts_of(task, compilation.running, positive=False)
+    bodies = {(fact,) for fact in closings}
+    heads = {head for n, head in enumerate(task.axiom_head) if tuple(task.axiom_body[n]) in bodies}
+    invariants = [goal for goal in task.goal if goal in heads]
+    return Stage(compilation, Transitions(task, budget), False, closings, invariants)
 
 
 def _facts_of(task: Task, predicates: set[str], positive: bool) -> list[int]:
@@ -108,19 +113,21 @@ class Workshop:
 
     @cached_property
     def workload(self) -> Any:
-        from goalward.temporal.workload import Workload
-
         return Workload(self.timeline.events)
 
     @cached_property
-    def _invariants(self) -> int:
+    def priced(self) -> Transitions:
+        """The task with each action's effort as its cost, unless costs depend on the state."""
         task = self.transitions.task
-        literals = ((goal, task.literal(goal)) for goal in task.goal if goal >= task.n_basic)
-        return next((goal for goal, each in literals if each and each.atom.name == VIOLATED), -1)
+        if task.numbers is not None and task.numbers.has_varying_costs:
+            return self.transitions
+        costs = [effort // EPSILON for effort in self.workload.effort][: task.n_actions]
+        task = task.with_costs(*rounded_down(costs, task.action_label, Fraction(1)))
+        return Transitions(task, self.transitions.budget)
 
     def gate(self, prefix: list[int], *, is_timed: bool = False, keeps_all: bool = False) -> Any:
         has_deadlines = is_timed or self.stage.has_deadlines
-        return Scheduling(self.timeline, prefix, self._invariants, has_deadlines, keeps_all)
+        return Scheduling(self.timeline, prefix, self.stage.invariants, has_deadlines, keeps_all)
 
     def search(self, heuristic: Any, gate: Any, *evaluators: Any) -> Any:
         """Until it is dropped, the timeline is its own."""

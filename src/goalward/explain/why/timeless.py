@@ -25,7 +25,7 @@ from goalward.frontend.model import (
 )
 from goalward.frontend.printing import show_number
 from goalward.frontend.walking import merged
-from goalward.temporal.rewriting import (
+from goalward.temporal.compiling.rewriting import (
     FALSE,
     TRUE,
     Leaf,
@@ -35,7 +35,7 @@ from goalward.temporal.rewriting import (
     plain_effect,
     with_leaves,
 )
-from goalward.temporal.symbols import Symbols
+from goalward.temporal.compiling.symbols import Symbols
 
 STAGE_OF = " of "  # in the names of new predicates. No name in a file has a space
 

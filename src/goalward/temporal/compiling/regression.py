@@ -20,7 +20,7 @@ from goalward.frontend.model import (
     Or,
     Update,
 )
-from goalward.temporal.rewriting import (
+from goalward.temporal.compiling.rewriting import (
     FALSE,
     TRUE,
     Leaf,
@@ -31,7 +31,7 @@ from goalward.temporal.rewriting import (
     renamed,
     with_leaves,
 )
-from goalward.temporal.symbols import Symbols, written_by
+from goalward.temporal.compiling.symbols import Symbols, written_by
 
 OPERATORS = {"increase": "+", "decrease": "-", "scale-up": "*", "scale-down": "/"}
 

@@ -8,13 +8,19 @@ interferes with it meanwhile must come before it. So a missed deadline shows at 
 import cython
 from cython.cimports.goalward.support.buffers import Longs, Records
 from cython.cimports.goalward.support.native import i32, i64, u64p
-from cython.cimports.goalward.temporal.events import NO_EVENT, Events, Timing, mode_of, resource_of
-from cython.cimports.goalward.temporal.network import ORIGIN, Network
-from cython.cimports.goalward.temporal.timeline import Claim, Limit, Placement
+from cython.cimports.goalward.temporal.scheduling.events import (
+    NO_EVENT,
+    Events,
+    Timing,
+    mode_of,
+    resource_of,
+)
+from cython.cimports.goalward.temporal.scheduling.network import ORIGIN, Network
+from cython.cimports.goalward.temporal.scheduling.timeline import Claim, Limit, Placement
 
-from goalward.temporal import ticks
-from goalward.temporal.compilation import Role
-from goalward.temporal.footprints import Mode
+from goalward.temporal.compiling.compilation import Role
+from goalward.temporal.scheduling import ticks
+from goalward.temporal.scheduling.footprints import Mode
 
 EPSILON = cython.declare(i64, ticks.EPSILON)
 READ = cython.declare(i32, Mode.READ)

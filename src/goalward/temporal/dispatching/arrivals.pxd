@@ -2,8 +2,8 @@ from goalward.heuristics.relaxation.best_supporters cimport BestSupporters
 from goalward.heuristics.relaxation.propagation cimport Countdown
 from goalward.support.buffers cimport Row
 from goalward.support.native cimport i32, i64, u8, u64
-from goalward.temporal.timeline cimport Timeline
-from goalward.temporal.workload cimport Workload
+from goalward.temporal.scheduling.timeline cimport Timeline
+from goalward.temporal.dispatching.workload cimport Workload
 
 cdef enum:
     PERCENT = 100
@@ -19,7 +19,7 @@ cdef class Arrivals(BestSupporters):
 
     # By fact, in the state explored last. A fact's cost is its time, plus a share of its work.
     cdef i64* time  # when it can hold
-    cdef i64* work  # the durations that this takes, summed as in h_add
+    cdef i64* work  # the effort that this takes, summed as in h_add
     cdef i64* free_from  # of a fact of the state: when the steps so far no longer need it
 
     cdef i32 closer_before(self, i32 operator, i64 start, u64* state) except -2

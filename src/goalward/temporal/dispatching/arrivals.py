@@ -11,9 +11,9 @@ from cython.cimports.goalward.heuristics.relaxation.relaxed_task import Unmerged
 from cython.cimports.goalward.states.successors import Transitions
 from cython.cimports.goalward.support.buffers import Row, row_at
 from cython.cimports.goalward.support.native import INFINITE, LARGEST, capped_sum, i32, i64, u64p
-from cython.cimports.goalward.temporal.arrivals import PERCENT
-from cython.cimports.goalward.temporal.timeline import Timeline
-from cython.cimports.goalward.temporal.workload import Workload
+from cython.cimports.goalward.temporal.dispatching.arrivals import PERCENT
+from cython.cimports.goalward.temporal.dispatching.workload import Workload
+from cython.cimports.goalward.temporal.scheduling.timeline import Timeline
 
 from goalward.heuristics.pricing import Pricing
 from goalward.heuristics.promises import Promises
@@ -108,7 +108,7 @@ class Arrivals(BestSupporters):
     def fire(self, operator: i32) -> cython.int:
         """Offer its effects, at the time when it can end."""
         relaxed, action = self.relaxed, self.action_of[operator]
-        start, work = self.earliest_start(operator), self.duration[action]
+        start, work = self.earliest_start(operator), self.workload.effort.data[action]
         pre = relaxed.pre.of(operator)
         for fact in pre.data[: pre.size]:
             work = capped_sum(work, self.work[fact])

@@ -8,15 +8,25 @@ import cython
 from cython.cimports.goalward.support.buffers import Ints, Lists, Longs
 from cython.cimports.goalward.support.native import LARGEST, i32, i64
 from cython.cimports.goalward.task.task import Task
-from cython.cimports.goalward.temporal.events import Events
+from cython.cimports.goalward.temporal.scheduling.events import Events
 
-from goalward.frontend.model import Arguments
+from goalward.frontend.model import TOTAL_TIME, Arguments, Problem
 from goalward.frontend.walking import function_terms
-from goalward.temporal.compilation import Origin, Role
-from goalward.temporal.footprints import Footprint, Mode
-from goalward.temporal.symbols import written_by
-from goalward.temporal.ticks import EPSILON, duration_bounds, in_ticks
-from goalward.temporal.windows import time_windows
+from goalward.temporal.compiling.compilation import Origin, Role
+from goalward.temporal.compiling.rewriting import setting, with_terms
+from goalward.temporal.compiling.symbols import written_by
+from goalward.temporal.dispatching.windows import time_windows
+from goalward.temporal.scheduling.footprints import Footprint, Mode
+from goalward.temporal.scheduling.ticks import (
+    EPSILON,
+    LONGEST,
+    TICKS,
+    duration_bounds,
+    evaluate,
+    in_ticks,
+)
+
+COST_FIRST = 100  # if the metric ignores time, costs count this many times as much as durations
 
 
 class Workload:
@@ -26,6 +36,7 @@ class Workload:
         self.windows, self.opens, self.closes = Lists(), Longs(), Longs()
         _describe_actions(self, events)
         _describe_facts(self, events)
+        self.effort = _efforts(self.duration, events)
 
 
 @cython.cfunc
@@ -56,6 +67,39 @@ def _describe_actions(workload: Workload, events: Events) -> cython.int:
     workload.earliest.push(0)
     workload.exposure.push(0)
     return workload.locks.end_row()
+
+
+@cython.cfunc
+def _efforts(durations: Longs, events: Events) -> Longs:
+    task: Task = events.transitions.task
+    problem = events.compilation.temporal
+    total_cost = float(sum(task.cost) * task.cost_unit)
+    if events.compilation.problem.metric is None or not total_cost:
+        return durations
+    weight = max(
+        _weight_of_time(problem, events.values_in(cython.NULL)) / TICKS,
+        total_cost / sum(durations) / COST_FIRST,
+    )
+    ticks_per_unit: float = float(task.cost_unit) / weight
+    efforts: Longs = Longs(durations)
+    for action in range(task.n_actions):
+        efforts.data[action] += cython.cast(
+            i64, min(task.cost.data[action] * ticks_per_unit, LONGEST * TICKS)
+        )
+    return efforts
+
+
+def _weight_of_time(problem: Problem, values: Any) -> float:
+    """What a longer makespan costs by the metric, at first."""
+    assert problem.metric
+    try:
+        before, after = [
+            evaluate(with_terms(problem.metric.expression, setting(TOTAL_TIME, time)), {}, values)
+            for time in (1, 2)
+        ]
+    except (KeyError, ZeroDivisionError):
+        return 0
+    return before - after if problem.metric.maximises else after - before
 
 
 def _estimator(origin: Origin, values: Any) -> Callable[[Arguments], int]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from goalward.frontend.model import Effect, Problem
 from goalward.task.names import Call, GroundLiteral
-from goalward.temporal.symbols import end_effects
-from goalward.temporal.ticks import in_ticks
+from goalward.temporal.compiling.symbols import end_effects
+from goalward.temporal.scheduling.ticks import in_ticks
 
 Window = tuple[int, int | None]  # in ticks; None if it never closes
 

@@ -16,7 +16,7 @@ from goalward.frontend.model import (
     Position,
     exact,
 )
-from goalward.temporal.compilation import Origin
+from goalward.temporal.compiling.compilation import Origin
 
 TICKS = 10**6  # in one unit of time
 EPSILON = TICKS // 1000  # between events that interfere. It is also the grid of most durations

@@ -18,9 +18,9 @@ from goalward.frontend.model import (
     Update,
 )
 from goalward.frontend.walking import leaves
-from goalward.temporal.durations import Span
-from goalward.temporal.regression import NoRegression, Regression
-from goalward.temporal.rewriting import (
+from goalward.temporal.compiling.durations import Span
+from goalward.temporal.compiling.regression import NoRegression, Regression
+from goalward.temporal.compiling.rewriting import (
     TRUE,
     all_of,
     condition_with_terms,
@@ -29,7 +29,7 @@ from goalward.temporal.rewriting import (
     plain_effect,
     setting,
 )
-from goalward.temporal.symbols import Symbols, end_effects
+from goalward.temporal.compiling.symbols import Symbols, end_effects
 
 
 class Halves(NamedTuple):

@@ -30,9 +30,9 @@ from goalward.frontend.model import (
     Parameter,
 )
 from goalward.frontend.walking import function_terms
-from goalward.temporal.compilation import Compilation, Origin
-from goalward.temporal.rewriting import all_of, conjuncts
-from goalward.temporal.symbols import end_effects
+from goalward.temporal.compiling.compilation import Compilation, Origin, Role
+from goalward.temporal.compiling.rewriting import all_of, conjuncts
+from goalward.temporal.compiling.symbols import end_effects
 
 Term = int | str | None  # a parameter's place, an object, or None for any object
 Scope = Mapping[str, Term]
@@ -140,7 +140,8 @@ class Footprints:
         for at_start, over_all, effect in action.spanning:
             inner = _hiding(scope, effect.parameters)
             start += self._reads(at_start, inner, set())
-            held += self._reads(over_all, inner, set())
+            # Others may change it while a split action runs. The validator sees if that matters.
+            (held if origin.role is Role.WHOLE else end).extend(self._reads(over_all, inner, set()))
         start += self._term_reads(origin.span.least, scope)
         return Footprint(*(list(dict.fromkeys(event)) for event in (start, held, end)))
 

@@ -6,12 +6,12 @@ import cython
 from cython.cimports.goalward.states.successors import Transitions
 from cython.cimports.goalward.support.buffers import Lists, Longs, Pool
 from cython.cimports.goalward.support.native import i32, u64p
-from cython.cimports.goalward.temporal.events import MODE_BITS, NO_EVENT, Bounds, Timing
+from cython.cimports.goalward.temporal.scheduling.events import MODE_BITS, NO_EVENT, Bounds, Timing
 
 from goalward.frontend.model import Arguments
-from goalward.temporal.compilation import Compilation, Role
-from goalward.temporal.footprints import Footprints
-from goalward.temporal.ticks import duration_bounds, in_ticks
+from goalward.temporal.compiling.compilation import Compilation, Role
+from goalward.temporal.scheduling.footprints import Footprints
+from goalward.temporal.scheduling.ticks import duration_bounds, in_ticks
 
 WORK_PER_CALL = 5_000  # into the interpreter, for one event or one duration
 

@@ -7,7 +7,12 @@ import cython
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Longs, Records
 from cython.cimports.goalward.support.native import i32, i64
-from cython.cimports.goalward.temporal.network import ORIGIN, Change, Checkpoint, Ordering
+from cython.cimports.goalward.temporal.scheduling.network import (
+    ORIGIN,
+    Change,
+    Checkpoint,
+    Ordering,
+)
 
 
 class Network:

@@ -10,9 +10,9 @@ from cython.cimports.goalward.search.dice import draw
 from cython.cimports.goalward.support.buffers import Ints, Lists, has
 from cython.cimports.goalward.support.native import INFINITE, i32, i32p, i64, i64p, u8p, u64, u64p
 from cython.cimports.goalward.task.task import Task
-from cython.cimports.goalward.temporal.arrivals import PERCENT, Arrivals
-from cython.cimports.goalward.temporal.timeline import Timeline
-from cython.cimports.goalward.temporal.workload import Workload
+from cython.cimports.goalward.temporal.dispatching.arrivals import PERCENT, Arrivals
+from cython.cimports.goalward.temporal.dispatching.workload import Workload
+from cython.cimports.goalward.temporal.scheduling.timeline import Timeline
 
 from goalward.search.engines.agenda import goal_orders
 

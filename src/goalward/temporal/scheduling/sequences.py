@@ -7,7 +7,7 @@ from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Pool
 from cython.cimports.goalward.support.native import copy_words
 from cython.cimports.goalward.task.task import Task
-from cython.cimports.goalward.temporal.timeline import Timeline
+from cython.cimports.goalward.temporal.scheduling.timeline import Timeline
 
 
 class Sequence(NamedTuple):

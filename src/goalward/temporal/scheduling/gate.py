@@ -3,10 +3,11 @@
 import cython
 from cython.cimports.goalward.search.gate import Gate
 from cython.cimports.goalward.search.state_space import NO_NODE, StateSpace
+from cython.cimports.goalward.states.packing import all_hold
 from cython.cimports.goalward.support.buffers import Ints
 from cython.cimports.goalward.support.key_table import KeyTable
 from cython.cimports.goalward.support.native import INFINITE, i32, i64, u64p, words_of
-from cython.cimports.goalward.temporal.timeline import Timeline
+from cython.cimports.goalward.temporal.scheduling.timeline import Timeline
 
 # How much room in time a path leaves. Less is better.
 Strain = cython.struct(
@@ -29,7 +30,7 @@ class Scheduling(Gate):
     timeline: Timeline
     space: StateSpace
     prefix: list[int]  # the search starts after those of these actions that apply in turn
-    invariants: i32  # the fact that says that none is violated, or -1
+    invariants: Ints  # facts that must hold in every state
     keeps_all: cython.bint
     has_deadlines: cython.bint
     latest = cython.declare(i64, visibility="public")  # the makespan that is too long
@@ -43,11 +44,11 @@ class Scheduling(Gate):
         self,
         timeline: Timeline,
         prefix: list[int],
-        invariants: int,
+        invariants: list[int],
         has_deadlines: bool,
         keeps_all: bool,
     ) -> None:
-        self.timeline, self.prefix, self.invariants = timeline, prefix, invariants
+        self.timeline, self.prefix, self.invariants = timeline, prefix, Ints(invariants)
         self.keeps_all, self.has_deadlines, self.latest = keeps_all, has_deadlines, INFINITE
         self.path, self.depth, self.way, self.is_admitted = Ints(), Ints(), Ints(), Ints()
 
@@ -71,7 +72,7 @@ class Scheduling(Gate):
     @cython.exceptval(-1, check=False)
     def admits(self, node: i32) -> cython.bint:
         state = self.space.state(node)
-        if self.invariants >= 0 and not self.space.transitions.layout.holds(state, self.invariants):
+        if not all_hold(self.space.transitions.layout, state, self.invariants.all()):
             return False
         if not self.move_to(node) or self.timeline.makespan() >= self.latest:
             return False

@@ -25,14 +25,13 @@ from goalward.frontend.model import (
 )
 from goalward.frontend.printing import show_call
 from goalward.frontend.walking import function_terms
-from goalward.temporal.compression import compressed
-from goalward.temporal.durations import Span, spans
-from goalward.temporal.regression import NoRegression
-from goalward.temporal.rewriting import TRUE, all_of, plain_effect, setting, with_terms
-from goalward.temporal.splitting import is_envelope, split
-from goalward.temporal.symbols import Symbols, written_by
+from goalward.temporal.compiling.compression import compressed
+from goalward.temporal.compiling.durations import Span, spans
+from goalward.temporal.compiling.regression import NoRegression
+from goalward.temporal.compiling.rewriting import TRUE, all_of, plain_effect, setting, with_terms
+from goalward.temporal.compiling.splitting import is_envelope, split
+from goalward.temporal.compiling.symbols import Symbols, written_by
 
-VIOLATED = "an invariant is violated"  # a derived predicate. No user's name has a space
 NO_SPAN = Span((), (), TRUE)
 
 
@@ -74,7 +73,6 @@ class Compilation:
         self.last_phases: set[str] = set()  # predicates: a chain that the goal ignores has ended
         domain = temporal.domain
         self._actions: list[Action] = []
-        self._axioms: list[Axiom] = []
         self._predicates, self._functions = dict(domain.predicates), dict(domain.functions)
         self._init, self._goals = dict(temporal.init), [temporal.goal]
         for instant in domain.actions:
@@ -115,8 +113,8 @@ class Compilation:
         self._predicates |= halves.predicates
         self._functions |= halves.functions
         self.running.add(next(iter(halves.predicates)))
-        if halves.watched != TRUE:
-            self._axioms.append(Axiom(VIOLATED, (), halves.violation, action.position))
+        if halves.watched != TRUE:  # as a goal it is grounded, so that a gate can test it
+            self._goals.append(Not(halves.violation))
         return None
 
     def _add_timed_effects(self, tick: Callable[[], object]) -> None:
@@ -148,17 +146,11 @@ class Compilation:
                 self.last_phases.add(phases[-1].predicate)
 
     def _assembled(self) -> Problem:
-        temporal, strata = self.temporal, dict(self.temporal.domain.strata)
-        if self._axioms:
-            strata[VIOLATED] = max(strata.values(), default=0) + 1
-            self._predicates[VIOLATED] = ()
-            self._goals.append(Not(Atom(VIOLATED, (), self._axioms[0].position)))
+        temporal = self.temporal
         domain = temporal.domain._replace(
             predicates=self._predicates,
             functions=self._functions,
             actions=tuple(self._actions),
-            axioms=(*temporal.domain.axioms, *self._axioms),
-            strata=strata,
             durative_actions=(),
         )
         goal, metric = all_of(*self._goals), _timeless(temporal.metric)

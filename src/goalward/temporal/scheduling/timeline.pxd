@@ -2,8 +2,8 @@ cimport cython
 
 from goalward.support.buffers cimport Longs, Records
 from goalward.support.native cimport i32, i64, u64
-from goalward.temporal.events cimport Bounds, Events, Timing
-from goalward.temporal.network cimport Checkpoint, Network
+from goalward.temporal.scheduling.events cimport Bounds, Events, Timing
+from goalward.temporal.scheduling.network cimport Checkpoint, Network
 
 # A step, and the points of its start and its end.
 cdef struct Placement:

@@ -21,8 +21,14 @@ from goalward.frontend.model import (
     Update,
 )
 from goalward.frontend.walking import compared_terms, comparisons, function_terms
-from goalward.temporal.rewriting import all_of, condition_with_terms, renaming, setting, with_terms
-from goalward.temporal.symbols import Symbols, end_effects
+from goalward.temporal.compiling.rewriting import (
+    all_of,
+    condition_with_terms,
+    renaming,
+    setting,
+    with_terms,
+)
+from goalward.temporal.compiling.symbols import Symbols, end_effects
 
 SHARES = (Fraction(1, 2), Fraction(1, 4))  # of the way from a lower bound to an upper one
 MOST_VARIANTS = 8

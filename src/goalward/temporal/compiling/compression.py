@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from goalward.frontend.model import ADDITIVE, DURATION, Action, DurativeAction, Effect, Not, Update
-from goalward.temporal.durations import Span
-from goalward.temporal.regression import NoRegression, Regression, makes, updated
-from goalward.temporal.rewriting import (
+from goalward.temporal.compiling.durations import Span
+from goalward.temporal.compiling.regression import NoRegression, Regression, makes, updated
+from goalward.temporal.compiling.rewriting import (
     all_of,
     condition_with_terms,
     effect_with_terms,
@@ -13,7 +13,7 @@ from goalward.temporal.rewriting import (
     setting,
     with_terms,
 )
-from goalward.temporal.symbols import Symbols
+from goalward.temporal.compiling.symbols import Symbols
 
 
 def compressed(action: DurativeAction, span: Span, symbols: Symbols) -> Action:

@@ -1,0 +1,1 @@
+"""From a temporal problem to one without time."""

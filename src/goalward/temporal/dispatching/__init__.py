@@ -1,0 +1,1 @@
+"""Heuristics that know who is busy until when."""

@@ -1,0 +1,1 @@
+"""From a sequence of steps to their times."""
