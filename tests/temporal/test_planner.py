@@ -20,7 +20,8 @@ def task(actions, init, goal, objects="", metric="(:metric minimize (total-time)
     domain = f"""(define (domain d) (:requirements :adl :durative-actions :fluents)
       (:predicates (p) (q) (r) (done ?x) (free ?x) (job ?x) (lit ?x))
       (:functions (level) (spent) (size ?x)) {" ".join(actions)})"""
-    problem = f"(define (problem p) (:domain d) (:objects {objects}) (:init {init}) (:goal (and {goal})) {metric})"
+    problem = f"""(define (problem p) (:domain d) (:objects {objects}) (:init {init})
+      (:goal (and {goal})) {metric})"""
     return domain, problem
 
 

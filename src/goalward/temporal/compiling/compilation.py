@@ -14,7 +14,6 @@ from goalward.frontend.model import (
     TOTAL_TIME,
     Action,
     Atom,
-    Axiom,
     Condition,
     DurativeAction,
     Metric,

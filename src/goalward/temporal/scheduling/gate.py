@@ -7,13 +7,9 @@ from cython.cimports.goalward.states.packing import all_hold
 from cython.cimports.goalward.support.buffers import Ints
 from cython.cimports.goalward.support.key_table import KeyTable
 from cython.cimports.goalward.support.native import INFINITE, i32, i64, u64p, words_of
+from cython.cimports.goalward.temporal.scheduling.gate import Strain
 from cython.cimports.goalward.temporal.scheduling.timeline import Timeline
 
-# How much room in time a path leaves. Less is better.
-Strain = cython.struct(
-    lateness=i64,  # the sum of its steps' ends
-    staleness=i64,  # the steps since each running action started, summed
-)
 COARSENING = cython.declare(i64, 1000)  # of ticks, so that their sums cannot overflow
 
 
