@@ -12,7 +12,7 @@ from cython.cimports.goalward.support.buffers import Ints, Lists, Longs, Pool, R
 from cython.cimports.goalward.support.native import i32
 from cython.cimports.goalward.task.task import Task
 
-from goalward.heuristics.pricing import Pricing
+from goalward.heuristics.pricing import Advice, Pricing
 from goalward.task.features import Features
 
 
@@ -185,7 +185,7 @@ class UnmergedTask(RelaxedTask):
 @cython.cfunc
 def action_costs(task: Task, pricing: Pricing) -> Longs:
     costs: Longs = Longs()
-    if pricing is Pricing.STEPS:
+    if pricing is Pricing.STEPS and not isinstance(task.scale, Advice):
         costs.resize(task.n_actions, 1)
     else:
         extra: i32 = 1 if pricing is Pricing.COSTS_PLUS_ONE else 0
