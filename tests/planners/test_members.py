@@ -50,7 +50,7 @@ def test_each_member_of_the_default(case):
     task, oracle = case
     for member in satisficing.DEFAULT.members:
         outcome = outcome_of(Race(alone(member), setting_of(task)).finish())
-        if outcome.plan or outcome.unsolvable or member.name != "agenda":
+        if outcome.plan or outcome.unsolvable or member.name not in ("agenda", "serial"):
             oracle.check(outcome)
         assert not (outcome.plan and outcome.plan.optimal)
 
@@ -72,7 +72,7 @@ def test_each_member_of_the_optimal_planner_with_each_pruning_pass(case):
 def test_each_member_of_the_anytime_planner_finds_only_better_plans(case):
     task, oracle = case
     setting = setting_of(task)
-    first = Race(alone(satisficing.DEFAULT.members[1]), setting).finish().plan
+    first = Race(alone(satisficing.DEFAULT.members[2]), setting).finish().plan
     assert (first is None) == (oracle.cost == math.inf)
     for member in anytime.IMPROVEMENT.members if first else ():
         heard = []

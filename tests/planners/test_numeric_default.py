@@ -65,7 +65,9 @@ def test_each_member_claims_only_what_is_true(seed):
         outcome = run_alone(name, task, work=3_000_000)
         if outcome and (outcome.plan or outcome.unsolvable):
             oracle.check(outcome)
-        elif name != "probes" and not task.numbers.objective:  # it has searched to the end
+        elif (
+            name not in ("probes", "serial") and not task.numbers.objective
+        ):  # it has searched to the end
             assert outcome
             assert not Transitions(task, Budget()).is_exact
 

@@ -8,7 +8,7 @@ from solving import grounded, search
 
 from goalward.examples.blocks import BlocksTask
 from goalward.planners.portfolio import ALONE, Member, On, Portfolio, Race, Setting
-from goalward.plans.plan import outcome_of
+from goalward.plans.plan import Outcome, outcome_of
 from goalward.search.engine import Counts, Ending, Engine
 from goalward.search.engines.breadth_first import BreadthFirst
 from goalward.search.options import SearchOptions
@@ -59,7 +59,7 @@ def test_members_play_in_their_rounds_by_their_shares(task):
         Member("off", Scripted("off", log, 1), On.GIVEN, 1),
         without={"off"},
     )
-    assert outcome_of(race.finish()) == (None, False)
+    assert outcome_of(race.finish()) == Outcome(None)
     assert log == [("first", 0), ("early", 3), ("early", 3), ("late", 3), ("late", 4)]
 
 
@@ -104,7 +104,7 @@ def test_verdicts_are_only_as_strong_as_what_the_task_preserves(task, preserves)
     stuck = grounded(
         parse(domain, f"{problem.partition('(:goal')[0]} (:goal (and (on a b) (on b a))))")
     )
-    assert search(stuck.preserving(preserves))[0] == (None, preserves >= Preserves.A_PLAN)
+    assert search(stuck.preserving(preserves))[0] == Outcome(None, preserves >= Preserves.A_PLAN)
 
 
 @pytest.mark.parametrize("mode", [{}, {"optimal": True}, {"anytime": True}])

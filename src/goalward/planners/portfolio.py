@@ -114,6 +114,10 @@ class Race:
         running = ((name, runner) for (name, _), runner in self._runners.items() if runner)
         return {name: runner.setting.counts.lower_bound for name, runner in running}
 
+    def searches(self, name: str) -> list[Any]:
+        """Those of this name that have started, and are still running."""
+        return [r.search for (own, _), r in self._runners.items() if r and own == name]
+
     def _begin_round(self) -> bool:
         """Deal out the turns. False if no member is left, now or later."""
         self.round += 1

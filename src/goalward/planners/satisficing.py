@@ -1,20 +1,24 @@
 """The default: any plan, quickly. Effort grows in step with the task.
 
-If goals are ordered, an agenda tries them one by one. Then two complete searches get a short try.
-Then the task is pruned, and more searches with different strengths join in. All ignore the costs.
+If goals are ordered, an agenda tries them one by one. Then two complete searches get a short try,
+and then goal serialisation, which a large task gets first. Then the task is pruned, and more
+searches with different strengths join in. All ignore the costs.
 """
 
 from typing import Any
 
 from goalward.heuristics.pricing import Pricing
 from goalward.heuristics.relaxation.hadd import AdditiveFF
-from goalward.planners.portfolio import ALONE, Member, On, Portfolio, Search, Setting
-from goalward.search.engines.agenda import GoalAgenda, goal_orders
+from goalward.planners.portfolio import ALONE, Member, On, Portfolio, Race, Search, Setting
+from goalward.search.engines.agenda import GoalAgenda
+from goalward.search.open_goals import goal_orders
 from goalward.task.task import Task
 
 # The constants and shares were found by trial on competition tasks.
 TURN = 20_000_000  # about 25 ms
 TURN_PER_MENTION = 10  # a turn also grows with the task, whose every evaluation is dearer
+# From this size on, the other searches are slow to set up, and many goals are better taken singly.
+LARGE, MANY_GOALS = 2_000_000, 10
 
 
 def turn(task: Task, round: int) -> int:
@@ -27,6 +31,22 @@ def agenda(setting: Setting) -> Search:
 
 def agenda_if_ordered(setting: Setting) -> Search | None:
     return agenda(setting) if any(setting.transitions.shared(goal_orders).values()) else None
+
+
+def serial(setting: Setting) -> Search:
+    from goalward.search.serial.passes import SerialSearch
+
+    return SerialSearch(setting.transitions, setting.counts)
+
+
+def serial_if_large(setting: Setting) -> Search | None:
+    task = setting.transitions.task
+    return serial(setting) if task.size >= LARGE and len(task.goal) >= MANY_GOALS else None
+
+
+def by_promise(race: Race, name: str) -> float:
+    """Nearly all the time while goals fall quickly, and little once they do not."""
+    return 50 if all(search.is_promising for search in race.searches(name)) else 1
 
 
 def lazy_with_lookahead(setting: Setting) -> Search:
@@ -94,15 +114,17 @@ def _batched_ff(setting: Setting) -> Any:
 # fmt: off
 DEFAULT = Portfolio(
     (
-        Member("agenda",  agenda_if_ordered,   On.GIVEN,  share=ALONE, end=1),
-        Member("lazy",    lazy_with_lookahead, On.GIVEN,  share=3,     end=2),
-        Member("width",   best_first_width,    On.GIVEN,  share=2,     end=2),
-        Member("lazy",    lazy_with_lookahead, On.PRUNED, share=2,     start=2),
-        Member("width",   best_first_width,    On.PRUNED, share=2,     start=2),
-        Member("batches", lazy_in_batches,     On.PRUNED, share=2,     start=2),
-        Member("eager",   eager_greedy,        On.PRUNED, share=1,     start=2),
-        Member("agenda",  agenda,              On.PRUNED, share=6,     start=2),
-        Member("types",   type_exploration,    On.PRUNED, share=2,     start=4),
+        Member("agenda",  agenda_if_ordered,   On.GIVEN,  share=ALONE,      end=1),
+        Member("serial",  serial_if_large,     On.GIVEN,  share=by_promise, end=1),
+        Member("lazy",    lazy_with_lookahead, On.GIVEN,  share=3,          end=2),
+        Member("width",   best_first_width,    On.GIVEN,  share=2,          end=2),
+        Member("serial",  serial,              On.GIVEN,  share=by_promise, start=1),
+        Member("lazy",    lazy_with_lookahead, On.PRUNED, share=2,          start=2),
+        Member("width",   best_first_width,    On.PRUNED, share=2,          start=2),
+        Member("batches", lazy_in_batches,     On.PRUNED, share=2,          start=2),
+        Member("eager",   eager_greedy,        On.PRUNED, share=1,          start=2),
+        Member("agenda",  agenda,              On.PRUNED, share=6,          start=2),
+        Member("types",   type_exploration,    On.PRUNED, share=2,          start=4),
     ),
     turn, pruning=500_000_000, most_kept=0.97,
 )

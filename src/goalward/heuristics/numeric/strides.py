@@ -30,9 +30,7 @@ class Strides:
         self.relaxed, self.pool = relaxed, Pool()
         self.arithmetic = cython.cast(Arithmetic, transitions.arithmetic)
         self.places = relaxed.add.items.grouped(relaxed.n_facts)
-        self.operator_at = Ints()
-        for operator in range(relaxed.n_operators):
-            self.operator_at.resize(relaxed.add.end(operator), operator)
+        self.operator_at = relaxed.operators_by_place()
         self.reach = self.pool.longs(relaxed.add.items.size, MOST_STRIDES)
         self.stride = cython.cast(
             cython.p_double, self.pool.records(relaxed.n_facts, cython.sizeof(cython.double))

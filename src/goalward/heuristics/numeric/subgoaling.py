@@ -9,7 +9,7 @@ from cython.cimports.goalward.heuristics.numeric.gains import GainTables
 from cython.cimports.goalward.heuristics.relaxation.best_supporters import BestSupporters, Supporter
 from cython.cimports.goalward.heuristics.relaxation.propagation import Countdown
 from cython.cimports.goalward.states.successors import Transitions
-from cython.cimports.goalward.support.native import INFINITE, capped_sum, i64, u64p
+from cython.cimports.goalward.support.native import INFINITE, capped_sum, i32, i64, u64p
 from cython.cimports.libc.math import fabs
 
 from goalward.heuristics.pricing import Pricing
@@ -44,6 +44,12 @@ class Subgoaling(BestSupporters):
         for operator in range(relaxed.n_operators):
             self.price[operator] = relaxed.operator_cost.data[operator]
         self.repetitions = pool.longs(self.task.n_actions, 0)
+
+    def surcharge(self, action: i32, extra: i64) -> cython.int:
+        relaxed = self.tables.relaxed
+        for operator in range(relaxed.operators_start(action), relaxed.operators_end(action)):
+            self.price[operator] = capped_sum(self.price[operator], extra)
+        return 0
 
     def start(self, state: u64p) -> cython.int:
         tables, values = self.tables, self.layout.numbers(state)

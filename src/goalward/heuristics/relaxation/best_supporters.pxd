@@ -29,6 +29,7 @@ cdef class BestSupporters(Heuristic):
     cdef u8* is_subgoal  # by fact
 
     cdef int aim(self, Row facts) except -1
+    cdef int surcharge(self, i32 action, i64 extra) except -1
     cdef i64 relaxed_plan(self, u64* state) except -1
     cdef i64 explore(self, u64* state) except -1
     cdef i64 extract(self, u64* state) except -1

@@ -45,6 +45,10 @@ class BestSupporters(Heuristic):
             self.is_target[fact] = True
         return self.targets.assign(facts)
 
+    def surcharge(self, action: i32, extra: i64) -> cython.int:
+        """Make the action dearer from now on, as a supporter. Its operators must be its own."""
+        raise NotImplementedError
+
     def explore(self, state: u64p) -> i64:
         """Find the facts' costs and supporters until all targets have theirs. Return h_add."""
         raise NotImplementedError

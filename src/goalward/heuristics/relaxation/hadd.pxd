@@ -12,6 +12,7 @@ cdef class AdditiveHeuristic(BestSupporters):
     cdef u8* in_plan  # by action
 
     cdef int forbid(self, i32 action, i32 change) except -1
+    cdef i64 price(self, i32 operator) noexcept
 
 @cython.final
 cdef class AdditiveFF(AdditiveHeuristic):

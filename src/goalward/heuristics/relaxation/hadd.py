@@ -79,6 +79,16 @@ class AdditiveHeuristic(BestSupporters):
             self.initial_tally[operator] += tally_of(0, change, self.count_bits)
         return 0
 
+    def price(self, operator: i32) -> i64:
+        return cost_in(self.initial_tally[operator], self.count_bits)
+
+    def surcharge(self, action: i32, extra: i64) -> cython.int:
+        unmerged = cython.cast(UnmergedTask, self.relaxed, typecheck=True)
+        for operator in range(unmerged.operators_start(action), unmerged.operators_end(action)):
+            room = self.ceiling - self.price(operator)
+            self.initial_tally[operator] += tally_of(min(extra, room), 0, self.count_bits)
+        return 0
+
     def explore(self, state: u64p) -> i64:
         relaxed, queue = self.relaxed, self.queue
         users, adds = view_of(relaxed.users), view_of(relaxed.add)

@@ -37,6 +37,13 @@ class RelaxedTask:
         self.n_operators += 1
         return self.operator_cost.push(self.cost.data[action])
 
+    def operators_by_place(self) -> Ints:
+        """For each place in `add.items`, the operator whose add that is."""
+        operators: Ints = Ints()
+        for operator in range(self.n_operators):
+            operators.resize(self.add.end(operator), operator)
+        return operators
+
 
 class UnmergedTask(RelaxedTask):
     """Each operator belongs to one action.

@@ -7,9 +7,9 @@ give up.
 """
 
 import cython
-from cython.cimports.goalward.heuristics.landmarks.reasonable_orders import ReasonableOrders
 from cython.cimports.goalward.heuristics.relaxation.hadd import AdditiveHeuristic
 from cython.cimports.goalward.search.engine import Counts, Engine
+from cython.cimports.goalward.search.open_goals import OpenGoals
 from cython.cimports.goalward.search.open_lists.edge_queue import EdgeQueue, Edges
 from cython.cimports.goalward.search.state_space import NO_NODE, StateSpace
 from cython.cimports.goalward.states.successors import Transitions
@@ -18,6 +18,7 @@ from cython.cimports.goalward.support.native import INFINITE, copy_words, i32, i
 from cython.cimports.goalward.support.queues import Heap
 
 from goalward.heuristics.pricing import Pricing
+from goalward.search.open_goals import goal_orders as goal_orders
 
 # Both were found by trial: enough to clear a tower, and little to lose where the agenda is no use.
 MOST_PREPARATIONS = 6  # cut-off facts that are reached before one goal
@@ -28,20 +29,12 @@ ACTION_NUMBERS = cython.declare(i64, 1 << 32)
 NO_FACT = cython.declare(i32, -1)
 
 
-def goal_orders(transitions: Transitions) -> dict[int, list[int]]:
-    """For each goal, those that should wait for it."""
-    orders: ReasonableOrders = ReasonableOrders(transitions.task)
-    return {goal: list(orders.undone_by(goal)) for goal in transitions.task.goal}
-
-
 @cython.final
 @cython.cclass
 class GoalAgenda(Engine):
     additive: AdditiveHeuristic
     pool: Pool
-    later: dict[int, list[int]]
-    open_goals: Ints
-    waits_for: i32p  # by goal: how many open goals should come first
+    open: OpenGoals
     bans: i32p  # by action: how many kept goals it would delete
     state: u64p  # after `steps`
     steps: list[int]
@@ -57,12 +50,7 @@ class GoalAgenda(Engine):
         task = self.task
         self.exhaustive = False
         self.pool = Pool()
-        self.later = transitions.shared(goal_orders)
-        self.open_goals = Ints(task.goal)
-        self.waits_for = self.pool.ints(task.n_facts, 0)
-        for goals in self.later.values():
-            for goal in goals:
-                self.waits_for[goal] += 1
+        self.open = OpenGoals(transitions, {})
         self.bans = self.pool.ints(task.n_actions, 0)
         self.state = self.pool.words(self.space.words)
         copy_words(self.state, transitions.initial, self.space.words)
@@ -74,11 +62,11 @@ class GoalAgenda(Engine):
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def step(self) -> cython.bint:
-        if not self.open_goals.size:
+        if not self.open.goals.size:
             # Conditional effects and axioms can undo a goal in spite of the bans.
             self.plan = self.steps if self.transitions.is_goal(self.state) else None
             return True
-        goal = self.take_nearest()
+        goal = self.open.take_nearest(self.additive.cost)
         for _ in range(MOST_PREPARATIONS):
             end = self.approach(goal)
             if end == NO_NODE:
@@ -86,8 +74,7 @@ class GoalAgenda(Engine):
             self.protect(goal, 1)
             if self.within_reach(self.space.state(end)):
                 self.move_to(end)
-                for waiting in self.later[goal]:
-                    self.waits_for[waiting] -= 1
+                self.open.note_reached(goal)
                 return False
             end = self.approach(self.first_cut_off(goal))
             if end == NO_NODE:
@@ -96,23 +83,9 @@ class GoalAgenda(Engine):
         return True
 
     @cython.cfunc
-    def take_nearest(self) -> i32:
-        """Of the goals that wait for the fewest others, the cheapest in the last exploration."""
-        goals, cost = self.open_goals.data, self.additive.cost
-        best: i64 = 0
-        for place in range(self.open_goals.size):
-            fewer = self.waits_for[goals[best]] - self.waits_for[goals[place]]
-            if fewer > 0 or (fewer == 0 and cost[goals[place]] < cost[goals[best]]):
-                best = place
-        goal = goals[best]
-        goals[best] = goals[self.open_goals.size - 1]
-        self.open_goals.pop()
-        return goal
-
-    @cython.cfunc
     def within_reach(self, state: u64p) -> cython.bint:
         """Whether the open goals can be reached without banned actions, if deletes are ignored."""
-        self.additive.aim(self.open_goals.all())
+        self.additive.aim(self.open.goals.all())
         return self.additive.value(state) != INFINITE
 
     @cython.cfunc
@@ -132,7 +105,7 @@ class GoalAgenda(Engine):
         """Release the goal, and name the first subgoal of the others that keeping it cut off."""
         cut_off = {f for f in range(self.task.n_facts) if self.additive.cost[f] == INFINITE}
         self.protect(goal, -1)
-        self.additive.aim(self.open_goals.all())
+        self.additive.aim(self.open.goals.all())
         self.additive.relaxed_plan(self.state)
         for fact in self.additive.subgoals:
             if fact in cut_off:

@@ -1,0 +1,1 @@
+"""Reaches the goals one by one, each in the small part of the task that it concerns."""

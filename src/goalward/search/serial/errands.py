@@ -1,0 +1,122 @@
+"""An errand reaches one more goal, and leaves the kept ones true.
+
+It searches the scope of the goal's relaxed plan, where other agents multiply no states. If that
+fails, there is a remedy for each way in which a relaxed plan can mislead.
+"""
+
+from collections.abc import Generator, Iterable
+from typing import TypeVar
+
+from goalward.search.engine import Counts
+from goalward.search.serial.draft import Draft
+from goalward.search.serial.guide import Guide, Sketch
+from goalward.search.serial.scope import Scope, Width
+from goalward.search.serial.scoped_search import ScopedSearch
+from goalward.states.successors import Transitions
+
+T = TypeVar("T")
+Pausing = Generator[None, None, T]  # it yields wherever its turn may end
+Attempt = Pausing[Draft | None]
+
+# A scope's width, and whether actions may also change what lies outside it.
+CONFINED = ((Width.NONE, False), (Width.MEANS, False))
+LOOSE = ((Width.MEANS, True), (Width.ALL, True))
+
+# All found by trial.
+UNDONE_STEPS = (4, 8, 16, 32, 64)
+MOST_STALLS = 3  # relaxed plans in a row that are no shorter than the shortest
+MOST_DETOURS = 3
+DISCOURAGEMENT = 4  # in steps
+
+
+class Errands:
+    """Each attempt gives a draft in which the goal and the kept goals hold, or None."""
+
+    def __init__(
+        self, transitions: Transitions, counts: Counts, guide: Guide, search_work: int
+    ) -> None:
+        self._transitions, self._counts = transitions, counts
+        self._guide, self._search_work = guide, search_work
+        self._remedies = [Errands._widen, Errands._redo, Errands._advance, Errands._detour]
+
+    def reach(self, draft: Draft, goal: int, kept: list[int]) -> Attempt:
+        """By any means. The result may lack some of the draft's steps."""
+        sketch = self._guide.sketch(draft, [goal])
+        if sketch is None:
+            return None
+        if longer := (yield from self.search(draft, sketch, [goal], kept, CONFINED)):
+            return longer
+        for remedy in self._remedies:
+            longer = yield from remedy(self, draft, sketch, goal, kept)
+            if longer:
+                self._remedies.remove(remedy)  # what has worked is tried first next time
+                self._remedies.insert(0, remedy)
+                return longer
+        return None
+
+    def search(
+        self,
+        draft: Draft,
+        sketch: Sketch,
+        aims: list[int],
+        kept: list[int],
+        scopes: Iterable[tuple[Width, bool]] = CONFINED + LOOSE,
+    ) -> Attempt:
+        """Extend the draft, in ever wider scopes until one is too large."""
+        for width, has_side_effects in scopes:
+            yield
+            scope = Scope(self._transitions, sketch, aims, width)
+            actions = scope.actions(draft, kept, has_side_effects)
+            search = ScopedSearch(scope, actions, draft, aims + kept, self._counts)
+            longer = search.run(self._search_work)
+            if longer or not search.is_exhausted:
+                return longer
+        return None
+
+    def scope_of(self, sketch: Sketch, goal: int) -> Scope:
+        return Scope(self._transitions, sketch, [goal], Width.MEANS)
+
+    def _widen(self, draft: Draft, sketch: Sketch, goal: int, kept: list[int]) -> Attempt:
+        """The way may need something that the relaxed plan does without, such as a refill."""
+        return self.search(draft, sketch, [goal], kept, LOOSE)
+
+    def _redo(self, draft: Draft, sketch: Sketch, goal: int, kept: list[int]) -> Attempt:
+        """The agent may have been run down. Undo its last steps, and do their work with this."""
+        scope, steps = self.scope_of(sketch, goal), list(draft.steps)
+        own = [place for place, step in enumerate(steps) if scope.is_changed_by(step)]
+        for count in UNDONE_STEPS if own else ():
+            shorter = draft.without(own[-count:])
+            lost = Draft(self._transitions).unmet(shorter.unmet(kept))
+            both = Sketch([steps[p] for p in own[-count:]] + sketch.actions, sketch.subgoals)
+            longer = yield from self.search(shorter, both, [*lost, goal], kept)
+            if longer or count >= len(own):
+                return longer
+        return None
+
+    def _advance(self, draft: Draft, sketch: Sketch, goal: int, kept: list[int]) -> Attempt:
+        """The relaxed plan may use one thing many times. Follow a fresh one, again and again."""
+        shortest, stalls = len(sketch.actions), 0
+        while stalls <= MOST_STALLS:
+            yield
+            longer = self._guide.follow(draft, sketch)
+            if not (unmet := longer.unmet([goal, *kept])):
+                return longer
+            if not longer.after(draft) or not (fresh := self._guide.sketch(longer, unmet)):
+                break
+            draft, sketch = longer, fresh
+            stalls = 0 if len(sketch.actions) < shortest else stalls + 1
+            shortest = min(shortest, len(sketch.actions))
+        return None
+
+    def _detour(self, draft: Draft, sketch: Sketch, goal: int, kept: list[int]) -> Attempt:
+        """The agent may not be up to it. Make its actions dearer, so that another is chosen."""
+        for _ in range(MOST_DETOURS):
+            yield
+            actions = self.scope_of(sketch, goal).actions(draft, kept, has_side_effects=False)
+            self._guide.discourage(actions, DISCOURAGEMENT)
+            other = self._guide.sketch(draft, [goal], with_care=True)
+            if other and other != sketch:
+                if longer := (yield from self.search(draft, other, [goal], kept)):
+                    return longer
+                sketch = other
+        return None

@@ -1,0 +1,173 @@
+"""Goal serialisation, for tasks with many agents and with things that run out.
+
+A *pass* reaches the goals one by one from s0, each by an errand. If it fails, the goals that it
+left stranded go earlier in the next (squeaky wheel optimisation, Joslin and Clements 1999).
+
+An errand sees only a part of the task. So a plan is a plan, but a failure proves nothing.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from goalward.search.engine import Counts, Ending
+from goalward.search.open_goals import OpenGoals
+from goalward.search.serial.draft import Draft
+from goalward.search.serial.errands import CONFINED, Attempt, Errands, Pausing
+from goalward.search.serial.guide import Guide
+from goalward.states.successors import Transitions
+
+# All found by trial.
+MOST_PASSES = 30
+SEARCH_WORKS = (20_000_000, 20_000_000, 40_000_000, 80_000_000)  # by pass: for one scope
+THRIFTS = (1, 16, 64, 256)  # by pass
+CREDIT = 40_000_000  # the work that it may do before it has reached a goal
+CREDIT_PER_GOAL = 4_000_000  # each also grows with the task
+CREDIT_PER_MENTION = 10
+
+
+class SerialSearch:
+    """One pass after another, until one has a plan."""
+
+    def __init__(self, transitions: Transitions, counts: Counts) -> None:
+        self._transitions, self._counts = transitions, counts
+        self._started, self._size = transitions.budget.work, transitions.task.size
+        self._most_errands = 0  # in one pass
+        self._passes = self._make_passes()
+
+    @property
+    def is_promising(self) -> bool:
+        """Whether its best pass has reached enough goals to justify all its work."""
+        credit = CREDIT + CREDIT_PER_MENTION * self._size
+        credit += self._most_errands * (CREDIT_PER_GOAL + self._size)
+        return self._transitions.budget.work - self._started <= credit
+
+    def run(self, work: int) -> Ending | None:
+        """It also pauses when it ceases to be promising, as its turn is then too long."""
+        budget, was_promising = self._transitions.budget, self.is_promising
+        stop = budget.work + work
+        try:
+            while not work or (budget.work < stop and self.is_promising >= was_promising):
+                next(self._passes)
+        except StopIteration as end:
+            return Ending(self._transitions, end.value)
+        return None
+
+    def _make_passes(self) -> Pausing[list[int] | None]:
+        failures: Counter[int] = Counter()  # by goal
+        for number in range(MOST_PASSES):
+            attempt = Pass(self._transitions, self._counts, self._order(failures, number), number)
+            for _ in attempt.run():
+                self._most_errands = max(self._most_errands, attempt.n_errands)
+                yield
+            if not attempt.stranded:
+                plan = list(attempt.finished().steps)
+                return None if self._transitions.cost_of(plan) is None else plan  # if it rounded
+            failures.update(attempt.stranded)
+            del attempt  # its tables are large
+        return None
+
+    def _order(self, failures: Counter[int], number: int) -> dict[int, int]:
+        """Each goal's urgency. In every other pass, ties go to the goal with fewer achievers."""
+        task = self._transitions.task
+        keys = {g: (failures[g], -len(task.adders()[g]) if number % 2 else 0) for g in task.goal}
+        ranks = {key: rank for rank, key in enumerate(sorted(set(keys.values())))}
+        return {goal: ranks[key] for goal, key in keys.items()}
+
+
+def _in_pass(values: tuple[int, ...], number: int) -> int:
+    """The last value holds for all later passes."""
+    return values[min(number, len(values) - 1)]
+
+
+class Pass:
+    """An errand may have to restore kept goals, as by driving home. Those steps are put off,
+    since the agent's next errand can often do without them.
+    """
+
+    def __init__(
+        self, transitions: Transitions, counts: Counts, urgency: Mapping[int, int], number: int
+    ) -> None:
+        self._n_basic = transitions.task.n_basic
+        self._guide = Guide(transitions, counts, _in_pass(THRIFTS, number))
+        self._errands = Errands(transitions, counts, self._guide, _in_pass(SEARCH_WORKS, number))
+        self._open = OpenGoals(transitions, urgency)
+        self._draft = Draft(transitions)
+        self._put_off: list[int] = []
+        self._kept: list[int] = []
+        self.stranded: list[int] = []
+        self.n_errands = 0
+
+    def finished(self) -> Draft:
+        """The kept goals always hold after this."""
+        return self._draft.then(self._put_off) if self._put_off else self._draft
+
+    def run(self) -> Pausing[None]:
+        """If it leaves no goal stranded, it has finished a plan."""
+        self.stranded = self._cut_off(self._draft)
+        while self._open.goals and not self.stranded:
+            yield
+            goal = self._guide.take_nearest(self._open)
+            if not self.finished().holds(goal):
+                self.stranded = yield from self._reach(goal)
+                self.n_errands += not self.stranded
+            self._kept.append(goal)
+            self._open.note_reached(goal)
+
+    def _cut_off(self, draft: Draft) -> list[int]:
+        return self._guide.cut_off(draft, self._open)
+
+    def _reach(self, goal: int) -> Pausing[list[int]]:
+        before = self.finished()
+        if not (self._put_off and (yield from self._carry_on(goal))):
+            longer = yield from self._errands.reach(before, goal, self._kept)
+            if longer is None:
+                return [goal]
+            self._adopt(before, longer, goal, [])
+        if cut_off := self._cut_off(self._draft):
+            longer = self._gather(goal) or (yield from self._spare(before, goal, cut_off[0]))
+            if longer is None:
+                return cut_off
+            self._draft, self._put_off = longer, []
+        return []
+
+    def _carry_on(self, goal: int) -> Pausing[bool]:
+        """Try to reach the goal from where the last errands left their agents."""
+        draft = self._draft
+        if (sketch := self._guide.sketch(draft, [goal])) is None:
+            return False
+        scope = self._errands.scope_of(sketch, goal)
+        own = [step for step in self._put_off if scope.is_changed_by(step)]
+        others = [step for step in self._put_off if not scope.is_changed_by(step)]
+        left_to_others = set(draft.then(own).unmet(self._kept))
+        kept = [each for each in self._kept if each not in left_to_others]
+        sketch = sketch._replace(actions=sketch.actions + own)
+        longer = yield from self._errands.search(draft, sketch, [goal], kept, CONFINED)
+        if longer is None or longer.then(others).unmet([goal, *self._kept]):
+            return False
+        self._adopt(draft, longer, goal, others)
+        return True
+
+    def _adopt(self, before: Draft, longer: Draft, goal: int, still_put_off: list[int]) -> None:
+        self._draft = (
+            before.until([goal], longer.after(before)) if longer.extends(before) else longer
+        )
+        self._put_off = longer.after(self._draft) + still_put_off
+
+    def _gather(self, goal: int) -> Draft | None:
+        """Goals have been cut off. Perhaps they only need what could have been had on the way."""
+        draft = self.finished()
+        richer = draft.gathering(self._guide.out_of_reach(range(self._n_basic)))
+        if len(richer.steps) <= len(draft.steps) or richer.unmet([goal, *self._kept]):
+            return None
+        return None if self._cut_off(richer) else richer
+
+    def _spare(self, before: Draft, goal: int, victim: int) -> Attempt:
+        """Another way to the goal, after which the victim can really be reached."""
+        aims = [goal, victim]
+        if (sketch := self._guide.sketch(before, aims, with_care=True)) is None:
+            return None
+        both = yield from self._errands.search(before, sketch, aims, self._kept)
+        if both is None:
+            return None
+        longer = before.until([goal, *self._kept], both.after(before))
+        return None if self._cut_off(longer) else longer
