@@ -155,7 +155,7 @@ def _fill(plans: Diversifier, first: Plan, steering: Steering, budget: Budget) -
         with suppress(WorkLimitError):
             if not plans.is_full:
                 setting, ranking = new_search()
-                TopPlanner(ranking).finish(setting, None)
+                TopPlanner(ranking).finish(setting)
                 return ranking.is_proved
         return False
     finally:

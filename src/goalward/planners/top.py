@@ -7,11 +7,11 @@ what keeps only one optimum: relevance, dominance, stubborn sets or symmetries.
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from goalward.heuristics.catalogue import make_heuristic
-from goalward.planners.portfolio import ALONE, Member, On, Portfolio, Race, Search, Setting
+from goalward.planners.portfolio import Member, On, Portfolio, Race, Search, Setting
 from goalward.planners.solver import ALL_TOO_DEAR
 from goalward.plans.plan import Outcome, Plan
 from goalward.plans.ranking import Ranking, how_many_exist
@@ -26,8 +26,8 @@ from goalward.task.features import Preserves
 from goalward.task.task import Task
 
 # The constants and shares were found by trial on competition tasks.
-FIRST_TURN = 10_000_000  # about 15 ms
-PRUNING = 200_000_000
+FIRST_TURN = 5_000_000  # about 7 ms
+PRUNING = 100_000_000
 LEAST_GROWTH = 100_000  # of a graph between two listings, in work
 GROWTH = 1 / 8  # and as a part of all its work so far
 PAUSE = 3  # a listing starts afresh, so the next waits for this many times its work
@@ -47,7 +47,7 @@ class TopSearch:
         max_cost = setting.options.max_cost
         self._ceiling = DEAD_END if max_cost is None else min(max_cost // self._unit, DEAD_END)
         self._name = cache(self._transitions.task.action)
-        self._next_listing = 0  # by the budget's work
+        self._started = self._next_listing = self._budget.work
 
     @property
     def is_sound(self) -> bool:
@@ -59,7 +59,7 @@ class TopSearch:
         budget = self._budget
         stop = budget.work + work if work else math.inf
         while budget.work < stop:
-            growth = LEAST_GROWTH + GROWTH * budget.work
+            growth = LEAST_GROWTH + GROWTH * (budget.work - self._started)
             has_ended = self.graph.run(int(min(growth, stop - budget.work))) is not None
             has_ended |= self.graph.bound > self._ceiling
             if self.graph.goals and (has_ended or budget.work >= self._next_listing):
@@ -69,7 +69,7 @@ class TopSearch:
             if has_ended:
                 self._ranking.release(math.inf, self.is_sound)
             if has_ended or self._ranking.is_full:
-                return Ending(self._transitions, exhaustive=True)  # which ends the race
+                return Ending(self._transitions, exhaustive=True)
         return None
 
     def list_plans(self, bound: int) -> None:
@@ -90,27 +90,26 @@ class TopSearch:
 class TopPlanner:
     def __init__(self, ranking: Ranking) -> None:
         self._ranking = ranking
-        self._searches: dict[str, TopSearch] = {}
+        self._searches: dict[str, TopSearch] = {}  # by member
 
-    def finish(self, setting: Setting, heuristic: Any) -> Ending:
-        """With the caller's heuristic alone, if there is one."""
+    def finish(self, setting: Setting, heuristic: Any = None) -> None:
+        """With a heuristic's name or maker, that is the only search."""
+        own = setting._replace(counts=setting.counts.branch())
         if heuristic is not None:
-            only = Member(
-                "named", lambda own: self._search("named", heuristic, own), On.GIVEN, ALONE
+            self._search("named", heuristic, own).run(0)
+        elif not self._search("blind", "blind", own).run(FIRST_TURN):
+            self._searches.clear()
+            members = (
+                Member("patterns", self._growing_patterns, On.GIVEN, self._by_bound),
+                Member(
+                    "lmcut",
+                    partial(self._search, "lmcut", "lmcut"),
+                    On.GIVEN,
+                    self._by_bound,
+                    start=3,
+                ),
             )
-            return Race(Portfolio((only,), turn), setting).finish()
-        ending = Race(Portfolio((self._member("blind", 1, end=1),), turn), setting).finish()
-        if ending.exhaustive:
-            return ending
-        self._searches.clear()
-        members = (
-            Member("patterns", self._growing_patterns, On.GIVEN, self._by_bound),
-            self._member("lmcut", self._by_bound),
-        )
-        return Race(Portfolio(members, turn), _pruned(setting)).finish()
-
-    def _member(self, name: str, share: Any, end: float = math.inf) -> Member:
-        return Member(name, lambda own: self._search(name, name, own), On.GIVEN, share, end=end)
+            Race(Portfolio(members, turn), _pruned(setting)).finish()
 
     def _search(self, name: str, heuristic: Any, setting: Setting) -> TopSearch:
         if isinstance(heuristic, str):
@@ -123,9 +122,7 @@ class TopPlanner:
     def _growing_patterns(self, setting: Setting) -> Search:
         from goalward.planners.optimal import GrowingPatterns
 
-        return GrowingPatterns(
-            setting, lambda own, heuristic: self._search("patterns", heuristic, own)
-        )
+        return GrowingPatterns(setting, lambda own, made: self._search("patterns", made, own))
 
     def _by_bound(self, race: Race, name: str) -> float:
         bounds = {each: search.graph.bound for each, search in self._searches.items()}
