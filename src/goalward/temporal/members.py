@@ -13,8 +13,6 @@ from goalward.temporal.redispatch import Redispatch
 from goalward.temporal.scheduling.sequences import by_labels
 from goalward.temporal.stage import Workshop
 
-STEPS_PER_GOAL = 10  # a guess, for how long an attempt may take before any plan is known
-
 
 class UntilScheduled:
     """Runs searches in turn, until one finds a plan that has a schedule."""
@@ -97,10 +95,7 @@ class Dispatching:
         self, workshop: Workshop, best: Best, options: SearchOptions, late: Rated | None = None
     ) -> None:
         self._transitions, self._best = workshop.transitions, best
-        n_steps = (
-            late.rating.length if late else STEPS_PER_GOAL * workshop.stage.compilation.n_goals
-        )
-        self._attempts = Redispatch(workshop, best, n_steps, options.seed)
+        self._attempts = Redispatch(workshop, best, options.seed)
         if late:
             self._attempts.consider(late)
 
@@ -116,8 +111,7 @@ class Dispatching:
 
 
 def redispatch(workshop: Workshop, best: Best, options: SearchOptions) -> Redispatch:
-    assert best.rated
-    return Redispatch(workshop, best, best.rated.rating.length, options.seed)
+    return Redispatch(workshop, best, options.seed)
 
 
 class Bounded:

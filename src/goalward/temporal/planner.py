@@ -25,7 +25,7 @@ from goalward.temporal.stage import Stage, Workshop, staged
 TURN = 10_000_000
 TURN_PER_MENTION = 10
 LEAST_POLISH = 25_000_000  # the work that the default spends on shortening its schedule,
-MOST_POLISH = 250_000_000  # and that one attempt at it may take
+MOST_POLISH = 2_000_000_000  # and that one attempt may take, if it keeps getting on
 MOST_ATTEMPTS = 60
 NEARBY = 3_000_000  # the work of its search around the first plan, for one with less effort
 

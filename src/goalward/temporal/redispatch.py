@@ -16,9 +16,9 @@ from goalward.temporal.stage import Workshop
 # All were found by trial.
 THRIFTS = (100, 10, 30, 300)  # in percent. The first attempts take these in turn, from nothing
 FRESH_STARTS = 2
-FRUITLESS_PER_STEP = 100
+FRUITLESS = 2000  # attempts after the last record, beyond as many as came before it
 NOISES = (0, 10, 50)
-PATIENCE = 20  # an attempt's work, for each step of a plan and each mention of a fact in the task
+HEAD_START = 0.05  # of the most work that an attempt may take: so much needs no progress
 SLICE = 200_000
 WORK_PER_ATTEMPT = 200_000  # in the interpreter
 LEAST_PATIENCE = 1_000_000
@@ -27,19 +27,16 @@ SHARE_OF_CUTS = 0.4  # of the ruins. A cut drops all steps after some time; the 
 
 
 class Redispatch:
-    """`n_steps` is about how long a plan is."""
-
-    def __init__(self, workshop: Workshop, best: Best, n_steps: int, seed: int) -> None:
+    def __init__(self, workshop: Workshop, best: Best, seed: int) -> None:
         self._workshop, self._best, self._random = workshop, best, Random(seed)
         self._dispatch = Dispatch(workshop.timeline, workshop.workload, workshop.stage.closings)
-        self._n_steps = n_steps
         self._record: Rated | None = None
         self._current: Rated | None = None
         self._attempts = self._record_at = 0
 
     @property
     def is_stuck(self) -> bool:
-        return self._attempts > 2 * self._record_at + FRUITLESS_PER_STEP * self._n_steps
+        return self._attempts > 2 * self._record_at + FRUITLESS
 
     def run(self, work: int) -> None:
         budget = self._workshop.transitions.budget
@@ -66,17 +63,18 @@ class Redispatch:
             self.consider(result)
 
     def _completed(self, prefix: list[int], most_work: float) -> list[int] | None:
-        """If the dispatcher gets lost or takes too long, a plain search goes on from there."""
-        workshop, budget = self._workshop, self._workshop.transitions.budget
-        size = workshop.transitions.task.size
-        patience = int(min(LEAST_PATIENCE + PATIENCE * size * self._n_steps, most_work))
-        gate, stop = workshop.gate(prefix), budget.work + patience
-        engine, ending = workshop.search(self._dispatch, gate), None
-        while not (ending or self._dispatch.is_lost) and budget.work < stop:
-            ending = engine.run(SLICE)
-        if not ending:
-            gate = workshop.gate(gate.last_path())
-            ending = workshop.search(workshop.ff, gate, ByNovelty()).run(patience // 2)
+        """If the dispatcher gets lost, or is too slow to end in time, a plain search goes on."""
+        workshop, dispatch = self._workshop, self._dispatch
+        budget, gate = workshop.transitions.budget, workshop.gate(prefix)
+        started, engine = budget.work, workshop.search(dispatch, gate)
+        while not (ending := engine.run(SLICE)):
+            spent = budget.work - started
+            if dispatch.is_lost or spent > most_work * (dispatch.progress() + HEAD_START):
+                finisher = workshop.search(
+                    workshop.ff, workshop.gate(gate.last_path()), ByNovelty()
+                )
+                ending = finisher.run(int(min(spent, most_work * HEAD_START)) + LEAST_PATIENCE)
+                break
         return ending and ending.plan
 
     def consider(self, result: Rated, only_if_record: bool = False) -> None:

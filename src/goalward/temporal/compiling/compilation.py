@@ -84,7 +84,6 @@ class Compilation:
                 self._add_durative(action, span, overlap)
         self._add_timed_effects(tick)
         self.problem = self._assembled()
-        self.n_goals = len(all_of(*self._goals).parts)
 
     def _unique(self, name: str) -> str:
         return name if name not in self.origins else f"{name}, variant {len(self.origins)}"

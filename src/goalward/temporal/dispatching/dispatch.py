@@ -20,6 +20,7 @@ NO_FACT = cython.declare(i32, -1)
 LONGEST_WAY = cython.declare(i64, 2**20)  # in steps. Each new focus lowers the values by this
 FIRST_LEVEL = cython.declare(i64, 2**60)
 MOST_RETURNS = cython.declare(i32, 3)  # to one milestone
+LONGEST_STALL = cython.declare(i64, 200)  # evaluations without a smaller relaxed plan
 PATIENCE = cython.declare(i64, 40)  # states that come no nearer to the focus; found by trial
 
 
@@ -36,7 +37,12 @@ class Dispatch(Arrivals):
     handicap: i64p  # by fact: ticks by which it seems later
     times_chosen: i32p  # by fact
 
-    is_lost = cython.declare(cython.bint, visibility="readonly")  # it goes round in circles
+    # How the search is getting on.
+    is_lost = cython.declare(cython.bint, visibility="readonly")  # it circles, or has stalled
+    most_left: i64  # subgoals, in any relaxed plan for the goal
+    fewest_left: i64
+    since_fewest: i64  # evaluations
+
     focus: i32
     level: i64
     nearest: i64  # the fewest steps to the focus so far
@@ -64,7 +70,7 @@ class Dispatch(Arrivals):
     def restart(self, thrift: i64, noise: i64, spread: i64, seed: u64) -> None:
         """Durations seem up to `noise` percent longer, milestones up to `spread` ticks later."""
         self.thrift, self.focus, self.level = thrift, NO_FACT, FIRST_LEVEL
-        self.is_lost = False
+        self.is_lost, self.most_left, self.fewest_left, self.since_fewest = False, 0, INFINITE, 0
         dice = cython.address(seed)
         for action in range(self.task.n_actions):
             duration = self.workload.duration.data[action]
@@ -74,10 +80,16 @@ class Dispatch(Arrivals):
             self.times_chosen[fact] = 0
         self.budget.spend(5 * (self.task.n_actions + self.task.n_facts))
 
+    def progress(self) -> float:
+        """From 0 to 1."""
+        return max(1 - self.fewest_left / (self.most_left + 1.0), 0.0)
+
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def explore(self, state: u64p) -> i64:
         self.patience -= 1
+        self.since_fewest += 1
+        self.is_lost |= self.since_fewest > LONGEST_STALL
         if self.focus != NO_FACT and self.patience > 0 and not self.layout.holds(state, self.focus):
             return Arrivals.explore(self, state)
         self.aim(self.relaxed.goal.all())
@@ -106,6 +118,9 @@ class Dispatch(Arrivals):
     def choose_focus(self) -> cython.int:
         self.list_subgoals()
         subgoals = self.subgoals.all()
+        self.most_left = max(self.most_left, subgoals.size)
+        if subgoals.size < self.fewest_left:
+            self.fewest_left, self.since_fewest = subgoals.size, 0
         for fact in subgoals.data[: subgoals.size]:
             self.is_wanted[fact] = True
         best = NO_FACT
