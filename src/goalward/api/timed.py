@@ -21,6 +21,7 @@ from goalward.temporal.planner import TemporalPlanner
 
 # The work of the search before a proof that there is no plan is tried, and the work of that.
 TRIAL = 200_000_000
+TRIAL_PER_ACTION = 50_000  # as the proof must ground a task of its own
 
 
 def check_temporal(options: SearchOptions, shows_states: bool) -> None:
@@ -56,7 +57,7 @@ def solve_in_time(
         run.task = planner.first_stage.transitions.task
         run.enter("search")
         race = planner.first_plan()
-        has_ended = race.run(TRIAL)
+        has_ended = race.run(TRIAL + TRIAL_PER_ACTION * run.task.n_actions)
         if planner.best.schedule is None:
             if _is_proved_unsolvable(run, problem):
                 return

@@ -27,6 +27,7 @@ TURN_PER_MENTION = 10
 LEAST_POLISH = 25_000_000  # the work that the default spends on shortening its schedule,
 MOST_POLISH = 2_000_000_000  # and that one attempt may take, if it keeps getting on
 MOST_ATTEMPTS = 60
+ACTIONS_PER_ROUND = 1000  # splitting all is seldom needed, and waits the longer the dearer it is
 NEARBY = 3_000_000  # the work of its search around the first plan, for one with less effort
 
 Maker = Callable[[Workshop, Best, SearchOptions], Search | None]
@@ -110,11 +111,12 @@ class TemporalPlanner:
         return self._race(IMPROVEMENT)
 
     def _race(self, rows: tuple[Row, ...]) -> Race:
-        table = tuple(
-            Member(name, partial(self._start, make, overlap), On.GIVEN, share, start, end)
-            for name, make, overlap, share, start, end in rows
-        )
-        return Race(Portfolio(table, turn), self._setting)
+        table, n_actions = [], self._setting.transitions.task.n_actions
+        for name, make, overlap, share, start, end in rows:
+            delay = n_actions // ACTIONS_PER_ROUND if overlap is ALL else 0
+            maker = partial(self._start, make, overlap)
+            table.append(Member(name, maker, On.GIVEN, share, start + delay, end + delay))
+        return Race(Portfolio(tuple(table), turn), self._setting)
 
     def _start(self, make: Maker, overlap: Overlap | None, setting: Setting) -> Search | None:
         budget = setting.transitions.budget

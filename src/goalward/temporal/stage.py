@@ -71,12 +71,10 @@ def staged(compilation: Compilation, budget: Budget) -> Stage:
 
 
 def _facts_of(task: Task, predicates: set[str], positive: bool) -> list[int]:
-    literals = ((fact, task.literal(fact)) for fact in range(task.n_basic if predicates else 0))
-    return [
-        f
-        for f, each in literals
-        if each and each.atom.name in predicates and each.positive == positive
-    ]
+    if not predicates:
+        return []
+    facts = (fact for fact in range(task.n_basic) if task.negation[fact] != positive)
+    return [fact for fact in facts if (each := task.literal(fact)) and each.atom.name in predicates]
 
 
 class Workshop:
