@@ -7,11 +7,16 @@ from goalward.support.buffers cimport Row
 from goalward.support.key_table cimport KeyTable
 from goalward.support.native cimport i32
 
+# Each condition and delete adds 1 to this, so that of two achievers the plainer one is taken.
+cdef enum:
+    STEP_COST = 64
+
 @cython.final
 cdef class Achiever:
     cdef i32 number, rule, n_variables, cost
     cdef Literal effect
     cdef Stage first
+    cdef list[Literal] threats  # the effects that may undo a goal
     cdef bint unify(self, Row pattern, i32* values) noexcept
 
 @cython.final

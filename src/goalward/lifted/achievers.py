@@ -3,22 +3,24 @@
 A pattern has in each column an object, or ~n for any object of sort n.
 """
 
+from typing import Any
+
 import cython
+from cython.cimports.goalward.lifted.achievers import STEP_COST
 from cython.cimports.goalward.lifted.joins import NO_SORT, Stage
 from cython.cimports.goalward.lifted.rules import NO_SCHEMA, Literal, Rule, Source
 from cython.cimports.goalward.lifted.state import State, fact_for, mix, object_for
 from cython.cimports.goalward.support.buffers import Ints, Row
 from cython.cimports.goalward.support.key_table import KeyTable
-from cython.cimports.goalward.support.native import i32, i32p
+from cython.cimports.goalward.support.native import i32p
 
 from goalward.lifted.joins import plan_join
 
-# Each condition and delete adds 1 to this, so that of two achievers the plainer one is taken.
-STEP_COST = cython.declare(i32, 64)
-
 
 class Achiever:
-    def __init__(self, number: int, rule_number: int, rule: Rule, effect: Literal, first: Stage):
+    def __init__(self, task: Any, number: int, rule_number: int, effect: Literal, first: Stage):
+        rule: Rule = task.rules[rule_number]
+        self.threats = [e for e in rule.effects if (e.predicate, not e.positive) in task.goal_kinds]
         self.number, self.rule, self.effect, self.first = number, rule_number, effect, first
         self.n_variables = rule.n_variables
         demands = len(rule.conditions) + sum([not each.positive for each in rule.effects])
@@ -56,7 +58,7 @@ class Achievers:
             for number, effect in task.achievers(literal.predicate, literal.positive):
                 rule = task.rules[number]
                 for first in joins_for(self.state, rule, effect, columns):
-                    self.all.append(Achiever(len(self.all), number, rule, effect, first))
+                    self.all.append(Achiever(task, len(self.all), number, effect, first))
                     self.by_shape[shape].append(self.all[-1])
         return self.by_shape[shape]
 

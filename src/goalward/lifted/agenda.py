@@ -1,8 +1,8 @@
 """Reaches the goals one at a time, each from where the last one left off.
 
-Of the goals that wait for no other, the nearest is taken. A goal that another undoes is reached
-again in the next pass, and then waits for that one. If a goal cannot be reached, the search starts
-afresh and takes that goal first.
+Of the goals that wait for no other, the nearest is taken. If there is no way to it but to undo
+another, that one is reached again in the next pass, and then waits for it. If a goal cannot be
+reached, the search starts afresh and takes that goal first.
 """
 
 import math
@@ -22,7 +22,7 @@ SPARE_PASSES = 3  # over the goals, in a row without fewer being left
 ATTEMPTS = 30
 SHORTEST_TURNS = 4  # to one whole turn
 PATIENCE = 100  # states in a row that are no nearer to a goal. Each attempt adds as much again
-FEWEST_ITEMS, MOST_ITEMS = 1 << 18, 1 << 23  # of one regression. Each attempt doubles it
+FEWEST_ITEMS, MOST_ITEMS = 1 << 20, 1 << 23  # of one regression. Each attempt doubles it
 
 
 def agenda_search(
@@ -56,7 +56,7 @@ class Agenda:
     def make_passes(self) -> Pausing[bool]:
         """Whether they end with all goals met."""
         fewest, spare = math.inf, SPARE_PASSES
-        while spare and (yield from self._make_pass(is_careful=spare < SPARE_PASSES)):
+        while spare and (yield from self._make_pass()):
             if self.matcher.is_goal():
                 return True
             spare -= 1
@@ -64,28 +64,32 @@ class Agenda:
                 fewest, spare = self.matcher.state.n_unmet, SPARE_PASSES
         return False
 
-    def _make_pass(self, is_careful: bool) -> Pausing[bool]:
-        """Reach each goal once. False if that fails. A careful pass tries to undo none."""
+    def _make_pass(self) -> Pausing[bool]:
+        """Reach each goal once, if possible without undoing another. False if that fails."""
         order = Order(self.later, self.by_first_orders, self.urgent)
         while candidates := order.candidates():
+            self.approach.budget.poll()
             if met := [goal for goal in candidates if self.matcher.has_goal(self.goals[goal])]:
                 order.tick_off(met)
                 continue
-            if is_careful and not (yield from self._try(candidates, order, protects_goals=True)):
-                continue
-            if missed := (yield from self._try(candidates, order, protects_goals=False)):
-                self.urgent = list(dict.fromkeys(missed + self.urgent))
+            goal = yield from self._reach_one(candidates, protected=order.done)
+            if self._has_failed(goal) and order.done:
+                goal = yield from self._reach_one(candidates, protected=set())
+            if goal is None or self._has_failed(goal):
+                failed = candidates if goal is None else [goal]
+                self.urgent = list(dict.fromkeys(failed + self.urgent))
                 return False
+            self.later[goal] |= order.done.intersection(self.approach.tree.undone_goals())
         return True
 
-    def _try(self, candidates: list[int], order: Order, protects_goals: bool) -> Pausing[list[int]]:
-        """Go to the nearest of the goals. Gives those that it has failed at, if it has."""
-        self.approach.regression.protects_goals = protects_goals
+    def _reach_one(self, candidates: list[int], protected: set[int]) -> Pausing[int | None]:
+        """Set out for the nearest of the goals, and give that. None if all are out of reach."""
+        self.approach.regression.protected = protected
         nearest = yield from self.approach.nearest([self.goals[goal] for goal in candidates])
         if nearest is None:
-            return candidates
-        goal = candidates[nearest]
-        if not (yield from self.approach.reach(self.goals[goal])):
-            return [goal]
-        self.later[goal].update(filter(order.is_done, self.approach.tree.undone_goals()))
-        return []
+            return None
+        yield from self.approach.reach(self.goals[candidates[nearest]])
+        return candidates[nearest]
+
+    def _has_failed(self, goal: int | None) -> bool:
+        return goal is None or not self.matcher.has_goal(self.goals[goal])

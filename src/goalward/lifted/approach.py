@@ -61,7 +61,7 @@ class Approach:
             self._turn_started = self.budget.work
         return self.regression.reached if self.regression.reached >= 0 else None
 
-    def reach(self, goal: Literal) -> Pausing[bool]:
+    def reach(self, goal: Literal) -> Pausing[None]:
         """Go to the goal that `nearest` has just chosen. If that fails, the state is as it was."""
         self._queue.clear()
         self._visited = {self.tree.here}
@@ -80,19 +80,19 @@ class Approach:
                 self.tree.commit()
                 if self.keeps_turn:
                     self._turn_started = self.budget.work
-                return True
+                return
             is_alive = (yield from self.nearest([goal])) is not None
         self.tree.move_to(0)
         self.tree.commit()
-        return False
 
     def _expand(self, h: int) -> bool:
         """Queue the end of the relaxed plan first. True if all of that plan could be followed."""
         node, preferred = self.tree.here, self.relaxed_plan.preferred()
         self.counts.expanded += 1
         has_worked = self.relaxed_plan.follow() and self.tree.here not in self._visited
-        self._push([self.tree.here], 0 if has_worked else h, Entry.PREFERRED)
-        self._push(preferred, h, Entry.PREFERRED)
+        if has_worked:
+            self._queue.clear()
+        self._push([self.tree.here, *preferred], h, Entry.PREFERRED)
         self._push([node], h, Entry.ITS_OTHER_CHILDREN)
         return has_worked
 

@@ -6,7 +6,6 @@ needs. Both are worked out once for each predicate, in terms of its own argument
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 
 from goalward.lifted.rules import Literal, Rule
 from goalward.lifted.task import LiftedTask
@@ -14,7 +13,7 @@ from goalward.lifted.task import LiftedTask
 # A predicate and its terms. A term is the place of an argument of another atom, or ~n for object n.
 Related = tuple[int, tuple[int, ...]]
 
-DEPTH = 2  # of the achievers' achievers whose needs count
+SWEEPS = 5  # over the predicates. Longer chains of achievers give no orders
 # An atom that so many goals both need and use up is a resource, and says nothing about their order.
 CROWD = 8
 CANDIDATES = 32  # goals among which the nearest is looked for; found by trial
@@ -23,36 +22,18 @@ CANDIDATES = 32  # goals among which the nearest is looked for; found by trial
 def later_goals(task: LiftedTask, poll: Callable[[], object]) -> list[set[int]]:
     """For each goal, the places of those that should wait for it."""
 
-    def common(predicate: int, of_rule: Callable[[Rule], Iterable[Related]]) -> set[Related]:
-        sets = [
-            set(_in_terms_of(effect, of_rule(task.rules[rule])))
-            for rule, effect in task.achievers(predicate, True)
-        ]
-        return set.intersection(*sets) if sets else set()
-
-    @cache
-    def deleted(predicate: int) -> set[Related]:
-        return common(predicate, lambda rule: _atoms(rule.effects, positive=False))
-
-    @cache
-    def needed(predicate: int, depth: int = DEPTH) -> set[Related]:
-        def needs(rule: Rule) -> Iterable[Related]:
-            for name, terms in _atoms(rule.conditions, positive=True):
-                yield name, terms
-                if depth > 1:
-                    yield from _applied(needed(name, depth - 1), terms)
-
-        return common(predicate, needs)
-
+    predicates = {goal.predicate for goal in task.goals}
+    deleted = {p: _common(task, p, lambda rule: _atoms(rule.effects, False)) for p in predicates}
+    needed = _needs(task, predicates, poll)
     deleters: dict[Related, list[int]] = defaultdict(list)
     needers: dict[Related, list[int]] = defaultdict(list)
     for place, goal in enumerate(task.goals):
         poll()
         if goal.positive:
             terms = tuple(goal.terms)
-            for atom in _applied(deleted(goal.predicate), terms):
+            for atom in _applied(deleted[goal.predicate] or (), terms):
                 deleters[atom].append(place)
-            for atom in _applied(needed(goal.predicate), terms):
+            for atom in _applied(needed[goal.predicate] or (), terms):
                 needers[atom].append(place)
     later: list[set[int]] = [set() for _ in task.goals]
     for atom, earlier in needers.items():
@@ -63,6 +44,49 @@ def later_goals(task: LiftedTask, poll: Callable[[], object]) -> list[set[int]]:
         {other for other in others if place not in later[other]}
         for place, others in enumerate(later)
     ]
+
+
+def _needs(
+    task: LiftedTask, predicates: set[int], poll: Callable[[], object]
+) -> dict[int, set[Related] | None]:
+    """By predicate, its landmarks (Zhu and Givan 2003). None while no way to it is known.
+
+    An atom of a predicate that has some at the start may be near, so only its own achievers count.
+    """
+
+    def own(rule: Rule) -> Iterable[Related]:
+        return _atoms(rule.conditions, True)
+
+    def through(rule: Rule) -> Iterable[Related] | None:
+        atoms = list(own(rule))
+        for predicate, terms in own(rule):
+            further = below.get(predicate, ())
+            if further is None:
+                return None
+            atoms += _applied(further, terms)
+        return atoms
+
+    absent = [p for p in sorted(task.fluents) if not task.predicates[p].initial]
+    below: dict[int, set[Related] | None] = {
+        p: _common(task, p, own) or set() for p in task.fluents
+    }
+    below |= dict.fromkeys(absent)
+    for predicate in absent * SWEEPS:
+        poll()
+        below[predicate] = _common(task, predicate, through)
+    return {predicate: _common(task, predicate, through) for predicate in predicates}
+
+
+def _common(
+    task: LiftedTask, predicate: int, of_rule: Callable[[Rule], Iterable[Related] | None]
+) -> set[Related] | None:
+    """The atoms that `of_rule` gives for each of the predicate's achievers that it knows."""
+    sets = [
+        set(_in_terms_of(effect, atoms))
+        for rule, effect in task.achievers(predicate, True)
+        if (atoms := of_rule(task.rules[rule])) is not None
+    ]
+    return set.intersection(*sets) if sets else None
 
 
 def _atoms(literals: Iterable[Literal], positive: bool) -> Iterable[Related]:
@@ -94,7 +118,7 @@ class Order:
             for other in others:
                 self._waits_for[other] += 1
         self._ready = deque(goal for goal, n in enumerate(self._waits_for) if not n)
-        self._left = set(range(len(later)))
+        self.done: set[int] = set()
         self._fallback = iter(fallback)
         self._urgent = urgent
         self._window: list[int] = []
@@ -102,19 +126,19 @@ class Order:
     def candidates(self) -> list[int]:
         """The goals that may come next. There are none at the end."""
         for goal in self._urgent:
-            if goal in self._left and not self._waits_for[goal]:
+            if goal not in self.done and not self._waits_for[goal]:
                 return [goal]
-        self._window = [goal for goal in self._window if goal in self._left]
+        self._window = [goal for goal in self._window if goal not in self.done]
         while self._ready and len(self._window) < CANDIDATES:
-            if (goal := self._ready.popleft()) in self._left:
+            if (goal := self._ready.popleft()) not in self.done:
                 self._window.append(goal)
-        if self._left and not self._window:
-            self._window.append(next(goal for goal in self._fallback if goal in self._left))
+        if len(self.done) < len(self._later) and not self._window:
+            self._window.append(next(goal for goal in self._fallback if goal not in self.done))
         return self._window
 
     def tick_off(self, goals: list[int]) -> None:
         for goal in goals:
-            self._left.remove(goal)
+            self.done.add(goal)
             for other in self._later[goal]:
                 self._waits_for[other] -= 1
                 if not self._waits_for[other]:
@@ -126,6 +150,3 @@ class Order:
             goals += candidates
             self.tick_off(candidates)
         return goals
-
-    def is_done(self, goal: int) -> bool:
-        return goal not in self._left

@@ -10,8 +10,11 @@ from cython.cimports.goalward.support.native import i32, i32p
 from cython.cimports.libc.math import INFINITY
 
 # Regression may have to find more atoms for a literal than the state has, and those cost more
-# than a match does. So a fixed literal goes first, if it has no more matches than this.
+# than a match does. So a narrow literal goes first: one with few matches for the bound variables.
+# A broad one goes last, as each of its matches would be asked about on its own.
+NARROW, ASKED, BROAD = range(3)
 FEW_MATCHES = 30
+LOOSE = 4  # how much worse it is to ask for a literal without a bound variable; found by trial
 
 
 class Stage:
@@ -56,13 +59,13 @@ def plan_join(
     itself even when it could be a test, and a `shunned` one loses a close contest.
     """
 
-    def rank(literal: Literal) -> float:
+    def rank(literal: Literal) -> tuple[int, float]:
         matches = expected_matches(state, literal, bound)
-        if literal not in achievable or matches == INFINITY:
-            return matches
         is_loose = literal.variables.isdisjoint(bound)
-        weight = max(matches, 1) * (1 + 3 * is_loose) * (1 + (literal in shunned))
-        return FEW_MATCHES + weight / (weight + 1)
+        if literal in achievable and matches < INFINITY:
+            return ASKED, max(matches, 1) * (LOOSE if is_loose else 1) * (1 + (literal in shunned))
+        is_narrow = matches <= (1 if is_loose else FEW_MATCHES)
+        return NARROW if is_narrow or not achievable else BROAD, matches
 
     bound = set(given)
     stages = [Stage(None, bound)]

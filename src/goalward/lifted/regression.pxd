@@ -18,7 +18,7 @@ cdef enum:
 
 # What is known of one pattern.
 cdef struct Demand:
-    i64 outside  # the cost so far of the work that first asked for it
+    i64 outside  # the priority of the item that first asked for it
     i32 n_answers  # true atoms included
     i32 answers  # a list of the facts that actions achieve
     i32 askers  # a list of the items that wait for those
@@ -45,7 +45,8 @@ cdef class Regression:
     cdef Budget budget
     cdef Achievers achievers
     cdef public i64 most_items  # past which it gives up
-    cdef public bint protects_goals  # it uses no step that would undo one
+    cdef public set protected  # the places of the goals that no step may undo
+    cdef i64 room  # for items, this time
 
     cdef KeyTable patterns  # by demand
     cdef Ints pattern  # scratch space
@@ -67,7 +68,7 @@ cdef class Regression:
     cpdef bint run(self, i64 stop) except -1
     cdef int begin_round(self) except -1
     cdef int work_at(self, i32 number) except -1
-    cdef bint undoes_a_goal(self, Item item) except -1
+    cdef bint is_barred(self, Item item) except -1
     cdef bint is_repeat(self, Item item, Stage passed) except -1
     cdef int match_next(self, i32 number, Stage stage) except -1
     cdef int ask(self, i32 number, Stage stage) except -1
@@ -81,6 +82,7 @@ cdef class Regression:
     cdef bint is_novel(self, i32 predicate, Row objects) except -1
     cdef int advance(self, Item item, Stage stage, i64 cost) except -1
     cdef int schedule(self, i32 number) except -1
+    cdef i64 priority(self, i32 number) noexcept
     cdef int take_in_hand(self, Item item) except -1
     cdef i32 linked(self, i32 value, i32 rest) except -1
 

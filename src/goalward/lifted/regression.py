@@ -3,7 +3,7 @@
 This is tabled resolution on the delete relaxation. A *demand* is a pattern whose atoms are
 wanted. An *item* is one of its achievers, part of the way through the conditions. An item that
 comes to a condition goes on with each true atom that matches, and waits for the others that the
-condition's own demand finds. The cheapest item goes first, by h_add's costs.
+condition's own demand finds. The cheapest item goes first, by costs like h_add's.
 
 A demand rests once it has a few answers, so `(clear ?x)` never sets off a search while something
 is clear. If the goal is not reached so, the next round wants more answers of each. In the limit
@@ -31,6 +31,10 @@ from cython.cimports.goalward.support.native import i32, i64, u64p
 from cython.cimports.goalward.support.queues import Heap
 
 QUOTA_GROWTH = cython.declare(i64, 4)  # from round to round
+DETOUR_ITEMS = cython.declare(i64, 30_000)  # some milliseconds
+# What an item has paid for its conditions counts only a quarter, so that one that is nearly done
+# gets finished before all cheaper ones have been tried. Found by trial.
+DISCOUNT = cython.declare(i32, 4)
 HUGE = cython.declare(i64, 1 << 30)  # costs and quotas stop here
 # Up to so many demands the search is breadth-first, and its paths are short. After that, only
 # novel ones are worked at in their own round.
@@ -55,7 +59,7 @@ class Regression:
         self.seen = KeyTable(1, 0, self.budget)
         self.least_strangers, self.supporter = SparseMap(), SparseMap()
         self.supporters = Lists()
-        self.most_items, self.protects_goals = HUGE, False
+        self.most_items, self.protected = HUGE, set()
 
     def start(self, goals: list[Literal]) -> None:
         """Set out for whichever of these false, ground literals is nearest."""
@@ -70,6 +74,7 @@ class Regression:
         self.least_strangers.clear()
         self.supporter.clear()
         self.supporters.clear()
+        self.room = self.most_items
         self.round, self.quota, self.reached = 0, 1, NONE
         for place in reversed(range(len(goals))):  # of items that tie, the newest goes first
             demand = self.demand_for(goals[place], None, 0)
@@ -81,7 +86,7 @@ class Regression:
         while self.reached == NONE and (self.agenda.size or self.put_off.size):
             if self.budget.work >= stop:
                 return False
-            if self.items.size > self.most_items:
+            if self.items.size > self.room:
                 break
             if self.agenda.size:
                 self.work_at(self.agenda.pop())
@@ -109,7 +114,7 @@ class Regression:
         if item.cursor != UNVISITED:
             return self.match_next(number, stage)
         if stage is None:
-            return 0 if self.protects_goals and self.undoes_a_goal(item) else self.answer(item)
+            return 0 if self.protected and self.is_barred(item) else self.answer(item)
         if passed.forgets and self.is_repeat(item, passed):
             return 0
         if not stage.is_ground:
@@ -122,14 +127,17 @@ class Regression:
             return self.advance(item, stage, 0)
         return self.ask(number, stage)
 
-    def undoes_a_goal(self, item: Item) -> cython.bint:
+    def is_barred(self, item: Item) -> cython.bint:
+        """Whether its step would undo a protected goal. The way round gets only so many items."""
         effect: Literal
         achiever: Achiever = self.achievers.all[item.achiever]
-        for effect in self.state.task.rules[achiever.rule].effects:
+        for effect in achiever.threats:
             atom = self.state.find(effect, self.scratch.data)
             self.budget.spend(20)
-            is_flipped = atom != NO_ATOM and self.state.status(atom).is_true != effect.positive
-            if is_flipped and self.state.goals_lost(atom) > 0:
+            if atom == NO_ATOM or self.state.status(atom).is_true == effect.positive:
+                continue
+            if self.state.status(atom).goal[effect.positive] in self.protected:
+                self.room = min(self.room, 2 * self.items.size + DETOUR_ITEMS)
                 return True
         return False
 
@@ -159,7 +167,7 @@ class Regression:
         """Have the item go on with each fact that actions achieve for this stage."""
         item = self.item(number)[0]
         known = self.demands.size
-        outside = self.demand(item.demand).outside + item.cost
+        outside = self.priority(number)
         demand = self.demand_for(stage.literal, stage.sorts, outside)
         if demand == known and not stage.is_ground:
             self.take_in_hand(item)
@@ -305,9 +313,14 @@ class Regression:
         return self.schedule(self.items.size - 1)
 
     def schedule(self, number: i32) -> cython.int:
-        item = self.item(number)
-        self.agenda.push(self.demand(item.demand).outside + item.cost, -number, number)
+        self.agenda.push(self.priority(number), -number, number)
         return self.budget.spend(80)
+
+    def priority(self, number: i32) -> i64:
+        item = self.item(number)
+        achiever: Achiever = self.achievers.all[item.achiever]
+        paid = item.cost - achiever.cost
+        return self.demand(item.demand).outside + achiever.cost + paid // DISCOUNT
 
     def take_in_hand(self, item: Item) -> cython.int:
         achiever: Achiever = self.achievers.all[item.achiever]

@@ -3,6 +3,7 @@
 from typing import Any
 
 import cython
+from cython.cimports.goalward.lifted.achievers import STEP_COST
 from cython.cimports.goalward.lifted.ground_steps import GroundSteps
 from cython.cimports.goalward.lifted.regression import NONE, Regression
 from cython.cimports.goalward.lifted.rules import NO_SCHEMA, Rule
@@ -76,13 +77,18 @@ class RelaxedPlan:
 
     @cython.cfunc
     def share(self) -> cython.int:
-        """A supporter takes over the other subgoals that it gives, if it is no dearer."""
+        """A supporter takes over the other subgoals that it gives, unless it may depend on them."""
+        n_supported: Ints = Ints([1] * self.costs.size)
         for own in range(self.costs.size):
             gives = self.supporters.gives.of(own)
             for fact in gives.data[: gives.size]:
                 other = self.supporter.get(fact)
-                if other != ABSENT and self.costs.data[own] <= self.costs.data[other]:
+                if other == ABSENT or not n_supported.data[own]:
+                    continue
+                if self.costs.data[own] - self.costs.data[other] < STEP_COST:
                     self.supporter.set(fact, own)
+                    n_supported.data[own] += 1
+                    n_supported.data[other] -= 1
         return 0
 
     @cython.cfunc

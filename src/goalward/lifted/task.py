@@ -19,6 +19,8 @@ SOURCES = {
     Kind.AUXILIARY: Source.DERIVED,
 }
 
+MOST_REFUTED = 50  # conditions of a definition, as its refutations grow with their square
+
 Step = Sequence[int]  # a schema's number, and then its objects
 
 
@@ -32,6 +34,7 @@ class LiftedTask:
         sorts = (p for p in self.predicates if p.kind is Kind.STATIC and p.arity == 1)
         self._n_sorts = Counter(name for sort in sorts for (name,) in sort.initial)
         self.goals = self._literals(program.goal.conditions)
+        self.goal_kinds = {(goal.predicate, goal.positive) for goal in self.goals}
 
         usable = [rule for rule in program.actions if self._can_hold(rule)]
         self.actions: list[Action] = [rule.action for rule in usable if rule.action]
@@ -142,6 +145,8 @@ class LiftedTask:
 
 def _refutations(definition: Rule) -> Iterator[Rule]:
     """Rules that work towards the negation of the head, by breaking one of its derivations."""
+    if len(definition.conditions) > MOST_REFUTED:
+        return
     derivation = [condition.fixed() for condition in definition.conditions]
     effects = [head.negated() for head in definition.effects]
     for condition in definition.conditions:
