@@ -2,6 +2,7 @@ import gc
 import math
 import random
 import re
+import shutil
 import signal
 import sys
 import threading
@@ -193,9 +194,13 @@ def test_threads_share_a_task_and_get_what_one_would():
         assert list(pool.map(work, searches)) == [work(name) for name in searches[:3]] * 3
 
 
-def test_the_manual_runs(monkeypatch):
-    monkeypatch.chdir(DOMAINS.parent)
-    manual = (DOMAINS.parent / "docs" / "api.md").read_text()
+@pytest.mark.parametrize("page", ["api.md", "learning.md", "export.md"])
+def test_the_manual_runs(monkeypatch, tmp_path, page):
+    if page == "learning.md":
+        pytest.importorskip("numpy")
+    shutil.copytree(DOMAINS, tmp_path / "domains")
+    monkeypatch.chdir(tmp_path)
+    manual = (DOMAINS.parent / "docs" / page).read_text()
     examples = re.findall(r"(?s)```python\n(.*?)```", manual)
     assert examples
     exec("\n".join(examples), {})
