@@ -37,8 +37,9 @@ def test_a_task_shows_its_parts():
     assert task.action(-1).action == task.actions[-1]
     with pytest.raises(ValueError, match="none of"):
         task.action("(pick-up z)")
-    with pytest.raises(TypeError):
-        task.objects["d"] = "block"
+    assert task.action(task.solve().steps[0]).action == "(unstack c a)"
+    task.objects.clear()
+    assert task.objects
     assert "(battery r1)" in goalward.load(WAREHOUSE).variables and not task.variables
 
 
@@ -96,6 +97,8 @@ def test_objects_that_do_not_fit_are_refused():
     ]:
         with pytest.raises(goalward.InputError, match=message):
             task.replace(objects=objects)
+    with pytest.raises(TypeError, match="pins"):
+        task.replace(objects={**task.objects, "pins": None})
     measured = WAREHOUSE.read_text()
     measured = re.sub(r"\(:metric.*", "(:metric maximize (battery r1)))", measured, flags=re.S)
     task = goalward.load(WAREHOUSE.with_name("domain.pddl"), measured)
@@ -123,7 +126,7 @@ def everything(problem):
     step = task.initial_state.successors()[0]
     result = task.solve(search="astar", trace=True)
     values = [task, step, step.state, result, task.validate(result.plan[1:]), task.audit("hadd")]
-    return [*values, task.action(0), step.state.values]
+    return [*values, task.action(0), step.state.values, task.objects, task.state_space()]
 
 
 def raised(call, *args, **options):

@@ -64,7 +64,7 @@ def test_states_are_a_sequence_and_an_array():
     states = task.state_space().states
     whole = numpy.asarray(states)
     assert (whole.dtype, whole.shape) == ("float32", (len(states), len(states.columns)))
-    for part in (slice(3, 9), slice(None, None, -4), slice(5, 2)):
+    for part in (slice(3, 9), slice(None, None, -4), slice(5, 2), numpy.array([7, 0, -1])):
         assert numpy.array_equal(numpy.asarray(states[part]), whole[part])
     assert states[-1] == list(states)[-1] and states.task is task
     assert (

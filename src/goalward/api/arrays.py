@@ -60,17 +60,27 @@ class States(HasArray, Sequence[State]):
     def __getitem__(self, index: int) -> State: ...
 
     @overload
-    def __getitem__(self, index: slice) -> "States": ...
+    def __getitem__(self, index: slice | Iterable[int]) -> "States": ...
 
-    def __getitem__(self, index: int | slice) -> "State | States":
-        size = self._space.state_bytes
-        starts = range(0, len(self._packed), size)[index]
-        if isinstance(starts, int):
-            return self._space.state(self._packed[starts : starts + size], self._is_exact)
-        if starts.step == size:
-            return States(self._space, self._packed[starts.start : starts.stop], self._is_exact)
-        pieces = (self._packed[start : start + size] for start in starts)
-        return States(self._space, b"".join(pieces), self._is_exact)
+    def __getitem__(self, index: int | slice | Iterable[int]) -> "State | States":
+        """Also by several numbers, as for a shuffled batch."""
+        size, packed = self._space.state_bytes, self._packed
+        starts = range(0, len(packed), size)
+        if isinstance(index, slice):
+            chosen: Iterable[int] = starts[index]
+        elif isinstance(index, Iterable):
+            chosen = map(starts.__getitem__, index)
+        else:
+            return self._space.state(packed[starts[index] : starts[index] + size], self._is_exact)
+        return States(self._space, b"".join(packed[n : n + size] for n in chosen), self._is_exact)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, States):
+            return NotImplemented
+        return (self._packed, self.task) == (other._packed, other.task)
+
+    def __hash__(self) -> int:
+        return hash(self._packed)
 
     def __repr__(self) -> str:
         return f"<States: {len(self):,} of {self.task!r}>"

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import reduce
 from importlib import import_module
-from traceback import walk_tb
 from typing import Any, TypeVar
 
 from goalward.frontend.diagnostics import Diagnostic, InputError
@@ -75,6 +74,8 @@ class Imported:
 
     def _located(self, error: BaseException) -> Diagnostic:
         """At the last line that ran in the module's own package."""
+        from traceback import walk_tb  # slow to import, and every call of the API loads this file
+
         package = self._module.partition(".")[0]
         file, line, text = self._file, None, str(error)
         for frame, number in walk_tb(error.__traceback__):

@@ -70,7 +70,9 @@ def _sorted_out(problem: Problem, objects: Objects) -> tuple[set[str], list[str]
         return set(), [objects]
     types = objects_of(problem)
     if isinstance(objects, Mapping):
-        for name in objects:
+        for name, kind in objects.items():
+            if not isinstance(kind, str):
+                raise TypeError(f"the type of {name!r} must be a name, such as 'object'")
             if not re.fullmatch(r"[^\s();]+", name):
                 raise InputError(_error(f"{name!r} is not the name of one object"))
         unchanged = {name for name, wanted in objects.items() if types.get(name) == wanted}

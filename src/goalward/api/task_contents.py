@@ -1,9 +1,8 @@
 """What a loaded task holds and shows. planning.py adds what can be done with it."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
 from goalward.api.atoms import read_call
@@ -15,6 +14,7 @@ from goalward.api.states import Space, State
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Problem
 from goalward.support.budget import Budget
+from goalward.task.names import Call
 from goalward.task.task import Task as GroundTask
 
 if TYPE_CHECKING:  # solving needs neither
@@ -37,10 +37,10 @@ class TaskContents:
         task._ground, task._known_space = space.task, space
         return task
 
-    @cached_property
-    def objects(self) -> Mapping[str, str]:
-        """The type of each, the domain's constants included."""
-        return MappingProxyType(objects_of(self._problem))
+    @property
+    def objects(self) -> dict[str, str]:
+        """The type of each, the domain's constants included. The dict is the caller's own."""
+        return dict(self._objects)
 
     @cached_property
     def init(self) -> tuple[str, ...]:
@@ -71,13 +71,13 @@ class TaskContents:
         """The ground actions. One whose precondition has a disjunction may be there repeatedly."""
         return self._numbered_actions.names
 
-    def action(self, which: int | str) -> "GroundAction":
+    def action(self, which: int | str | Call) -> "GroundAction":
         """The cost, precondition and effects of the action with this number or name."""
         from goalward.report.ground_text import ground_action
 
         names, originals = self._numbered_actions
-        if isinstance(which, str):
-            name = str(read_call(which))
+        if isinstance(which, str | Call):
+            name = str(read_call(str(which)))
             which = bisect_left(names, name)
             if names[which : which + 1] != (name,):
                 raise ValueError(f"{name} is none of the task's ground actions")
@@ -109,6 +109,10 @@ class TaskContents:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+    @cached_property
+    def _objects(self) -> dict[str, str]:
+        return objects_of(self._problem)
 
     @cached_property
     def _pickled_parts(self) -> bytes:
