@@ -230,7 +230,8 @@ def _solve(get_task: Callable[[Run], Task], options: Options) -> Result:
             refuse_warnings(run.diagnostics)
         task._lend_space(how.heuristic)
         prepare = explanations.prepare if explanations else None
-        if task._ground is None and is_default(how) and not (prepare or task._problem.is_temporal):
+        may_be_large = is_default(how._replace(diverse=0, max_cost=None))
+        if task._ground is None and may_be_large and not (prepare or task._problem.is_temporal):
             try:  # a large task may be solved without grounding
                 run.solve(task._problem, how, tell)
             finally:
