@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from goalward.api.inspection import StateSpace as StateSpace
     from goalward.api.inspection import TooManyStatesError as TooManyStatesError
     from goalward.api.options import OptionError as OptionError
-    from goalward.api.planning import Options as Options
     from goalward.api.planning import Task as Task
     from goalward.api.planning import load as load
     from goalward.api.planning import solve as solve
     from goalward.api.planning import validate as validate
+    from goalward.api.solving import Options as Options
     from goalward.api.states import State as State
     from goalward.api.states import Step as Step
     from goalward.api.states import StepError as StepError
@@ -53,7 +53,8 @@ _NAMES = {
     "api.inspection": ("StateSpace", "TooManyStatesError"),
     "report.ground_text": ("GroundAction",),
     "api.options": ("OptionError",),
-    "api.planning": ("Options", "Task", "load", "solve", "validate"),
+    "api.planning": ("Task", "load", "solve", "validate"),
+    "api.solving": ("Options",),
     "report.result": ("Alternative", "Result", "Seconds"),
     "frontend.schedule": ("TimedStep",),
     "api.states": ("State", "Step", "StepError"),

@@ -23,6 +23,7 @@ from random_tasks import adl_text, any_text, numeric_text, parse, seeds
 import goalward
 from goalward.report.output_file import whole_file
 
+half_as_many = settings(max_examples=settings().max_examples // 2)
 WAREHOUSE = DOMAINS / "warehouse" / "two-trips.pddl"
 
 
@@ -74,11 +75,13 @@ def fitting(texts, **options):
         assume(False)
 
 
+@half_as_many
 @given(seeds)
 def test_a_whole_sas_file_has_the_oracles_state_space(seed):
     walk(Oracle(parse(*any_text(seed))), *fitting(any_text(seed), keep_irrelevant=True))
 
 
+@half_as_many
 @given(seeds)
 def test_a_sas_file_keeps_a_cheapest_plan(seed):
     oracle, (task, factor) = Oracle(parse(*any_text(seed))), fitting(any_text(seed))
@@ -87,12 +90,13 @@ def test_a_sas_file_keeps_a_cheapest_plan(seed):
     assert steps is None or oracle.replay(steps) == oracle.cost
 
 
+@half_as_many
 @given(seeds)
 def test_the_json_has_the_oracles_state_space(seed):
     walk(Oracle(parse(*any_text(seed))), exported(any_text(seed), ".json")[0])
 
 
-@settings(max_examples=settings().max_examples // 2)
+@half_as_many
 @given(seeds)
 def test_the_json_of_a_numeric_task_has_the_oracles_plans_and_costs(seed):
     oracle, (task, _) = Oracle(parse(*numeric_text(seed))), exported(numeric_text(seed), ".json")

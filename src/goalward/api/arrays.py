@@ -86,7 +86,7 @@ class States(HasArray, Sequence[State]):
         return f"<States: {len(self):,} of {self.task!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self.task, self._space.packing, self._packed, self._is_exact)
+        return _unpickled, (self.task, self._space.packer.digest, self._packed, self._is_exact)
 
 
 def batch_of(space: Space, states: Iterable[State]) -> States:
@@ -108,7 +108,7 @@ def batch_of(space: Space, states: Iterable[State]) -> States:
 
 
 def _unpickled(task: "Task", packing: bytes, packed: bytes, is_exact: bool) -> States:
-    if task._space.packing != packing:
+    if task._space.packer.digest != packing:
         raise UnpicklingError("another version of goalward packed these states; store their array")
     return States(task._space, packed, is_exact)
 
@@ -137,4 +137,4 @@ def _columns(space: Space, names: Sequence[str]) -> tuple[Columns, bool]:
     variables = task.numbers.names if task.numbers else ()
     of_variable = [place.get(str(name), NO_COLUMN) for name in variables]
     layout = space.transitions.layout
-    return Columns(layout, of_fact, of_variable, space.scales, constants), has_numbers
+    return Columns(layout, of_fact, of_variable, space.packer.scales, constants), has_numbers

@@ -162,9 +162,9 @@ class NumericState(State):
         for name, args, value in self._changed(with_time=True):
             if (name, args) in values:
                 values[name, args] = value
-        pairs = zip(values.values(), space.scales, strict=True)
+        pairs = zip(values.values(), space.packer.scales, strict=True)
         doubles = [as_double(value and value * scale) for value, scale in pairs]
-        return space.pack(self._space.first_fluents ^ self._true_fluents(), doubles)
+        return space.packer.pack(self._space.first_fluents ^ self._true_fluents(), doubles)
 
     def _steps(self, actions: Iterable[Action], given: Arguments = ()) -> list[Step]:
         space, origin = self._space, self._origin

@@ -1,26 +1,19 @@
-"""`solve`, `load` and `validate`."""
+"""`solve`, `load` and `validate`, and what can be done with a loaded task."""
 
-from collections.abc import Callable, Iterable
-from fractions import Fraction
-from functools import partial
+from collections.abc import Iterable
 from os import PathLike
-from threading import Event
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from goalward.api.inputs import Facts, Pddl, Steps, plan_source, task_sources
-from goalward.api.large import is_default
-from goalward.api.limits import limited, run_within
+from goalward.api.limits import limited
 from goalward.api.own_heuristic import Estimate
-from goalward.api.request import request
 from goalward.api.run import Run
+from goalward.api.solving import Options, solve_task
 from goalward.api.states import State
 from goalward.api.strictness import refuse_warnings
 from goalward.api.task_contents import TaskContents
 from goalward.frontend.reader import read_task
 from goalward.report.result import Result
-from goalward.support.budget import TimeLimitError
-from goalward.task.features import Preserves
-from goalward.task.names import Call
 
 if TYPE_CHECKING:  # solving needs none of these
     from goalward.api.arrays import States
@@ -34,48 +27,13 @@ if TYPE_CHECKING:  # solving needs none of these
     from goalward.explain.plan.explanation import Explanation
     from goalward.validation.validator import Verdict
 
-# The keywords that say neither how to search nor what to show.
-OF_THE_CALL = ("strict", "time_limit", "memory_limit", "on_plan", "stop")
-
-
-class Options(TypedDict, total=False):
-    """The keywords of `solve`. Most are the command's options."""
-
-    search: str | None
-    heuristic: str | Estimate | None
-    h_table: str | PathLike[str] | None
-    admissible: bool  # the caller's promise about a function or a table
-    optimal: bool
-    anytime: bool
-    top: int | None  # so many of the cheapest plans, in the result's `plans`
-    diverse: int | None  # so many plans that share few steps, likewise
-    forbid: str | Call | Iterable[str | Call] | None  # steps, with * for any object
-    max_cost: float | Fraction | None
-    weight: float | Fraction | None
-    tree: bool
-    reopen: bool
-    seed: int
-    trace: bool
-    trace_limit: int | None
-    graph: str | PathLike[str] | None
-    towers: str | None
-    strict: bool  # a warning about the input is an InputError
-    time_limit: float | None  # seconds
-    memory_limit: float | None  # MiB, beyond what the process holds at the call
-    on_plan: Callable[[Result], object] | None  # hears of each better plan of an anytime search
-    stop: Event | None  # set it, from any thread, to end the search
-
-
-class _Stopped(Exception):
-    pass
-
 
 class Task(TaskContents):
     """A checked domain and problem, from `load`. It never changes, and threads may share it."""
 
     def solve(self, **options: Unpack[Options]) -> Result:
         """As `goalward.solve`. The first call grounds the task, and later ones reuse that."""
-        return _solve(lambda run: self, options)
+        return solve_task(lambda run: self, options)
 
     def validate(self, plan: Steps) -> "Verdict":
         """Replay a plan: a list of steps, a plan file's text, or its path."""
@@ -196,53 +154,9 @@ def solve(domain: Pddl, problem: "Pddl | None" = None, **options: Unpack[Options
     def read(run: Run) -> Task:
         return Task(run.read(*task_sources(domain, problem, run.budget.poll)), ())
 
-    return _solve(read, options)
+    return solve_task(read, options)
 
 
 def validate(domain: Pddl, problem: Pddl, plan: Steps, *, strict: bool = False) -> "Verdict":
     """Replay a plan: a list of steps, a plan file's text, or its path."""
     return load(domain, problem, strict=strict).validate(plan)
-
-
-def _solve(get_task: Callable[[Run], Task], options: Options) -> Result:
-    if unknown := sorted(options.keys() - Options.__annotations__.keys()):
-        known = ", ".join(Options.__annotations__)
-        raise TypeError(f"there is no option {unknown[0]!r}; the options are {known}")
-    choices: dict[str, Any] = {k: value for k, value in options.items() if k not in OF_THE_CALL}
-    how, explanations = request(**choices)
-    run = run_within(options.get("time_limit"), options.get("memory_limit"))
-    stop, on_plan = options.get("stop"), options.get("on_plan")
-
-    def heed_stop() -> None:
-        if stop and stop.is_set():
-            raise _Stopped
-
-    def tell() -> None:
-        if on_plan:
-            on_plan(run.result())
-
-    run.listeners.append(heed_stop)
-    try:
-        heed_stop()
-        task = get_task(run)
-        run.diagnostics += task.warnings
-        if options.get("strict"):
-            refuse_warnings(run.diagnostics)
-        task._lend_space(how.heuristic)
-        prepare = explanations.prepare if explanations else None
-        may_be_large = is_default(how._replace(diverse=0, max_cost=None))
-        if task._ground is None and may_be_large and not (prepare or task._problem.is_temporal):
-            try:  # a large task may be solved without grounding
-                run.solve(task._problem, how, tell)
-            finally:
-                if run.task and run.task.preserves is Preserves.ALL_PLANS:
-                    task._ground = run.task
-        else:
-            run.solve(task._problem, how, tell, prepare, partial(task._grounded, run))
-    except (TimeLimitError, MemoryError, _Stopped) as error:
-        run.end_early(error)
-    if not explanations:
-        return run.result()
-    result = explanations.add_to(run.result(), run.best)
-    explanations.write_graph()
-    return result

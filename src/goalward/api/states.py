@@ -1,6 +1,6 @@
 """States that Python code can read and step through."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 from threading import Lock
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from goalward.api.atoms import COMPARISON, check_atom, initial_atoms, read_call
 from goalward.api.inputs import with_goal
 from goalward.api.values import Value, Values, initial_values, not_kept
-from goalward.explain.wording import atom_of, scales_of
+from goalward.explain.wording import atom_of
 from goalward.frontend.diagnostics import InputError
 from goalward.frontend.model import Arguments, Condition, Number, Problem, exact
 from goalward.frontend.printing import show_call
@@ -22,6 +22,7 @@ from goalward.task.names import Call
 from goalward.task.task import Task
 
 if TYPE_CHECKING:
+    from goalward.api.packer import Packer
     from goalward.api.planning import Task as LoadedTask
 
 MOST_COMPARISONS_KEPT = 10_000  # in the form that was read from their text
@@ -72,7 +73,9 @@ class Space:
         return State(self, words)
 
     def unpickled(self, true_fluents: Iterable[str]) -> "State":
-        return State(self, self.pack(self.first_fluents.symmetric_difference(true_fluents), ()))
+        return State(
+            self, self.packer.pack(self.first_fluents.symmetric_difference(true_fluents), ())
+        )
 
     @cached_property
     def owner(self) -> "LoadedTask":
@@ -86,35 +89,10 @@ class Space:
         return frozenset(filter(None, map(self.fluents.get, self.first_facts)))
 
     @cached_property
-    def scales(self) -> list[int]:
-        return scales_of(self.transitions)
+    def packer(self) -> "Packer":
+        from goalward.api.packer import Packer
 
-    @cached_property
-    def packing(self) -> bytes:
-        """A digest of what each bit of a state means."""
-        from goalward.api.pickling import digest_of
-
-        task, variables = self.task, self.transitions.layout.variables
-        facts = [*map(task.fact_name, range(task.n_facts)), *map(list, variables.facts)]
-        numbers = task.numbers and task.numbers.names
-        return digest_of((facts, list(variables.has_none), numbers, self.scales))
-
-    def pack(self, changed: Iterable[str], values: Sequence[float]) -> bytes:
-        """The state that differs from the first in these atoms, and has these scaled values."""
-        from goalward.states.conversion import packed
-
-        flipped = [fact for atom in changed for fact in self._facts_about.get(atom, ())]
-        with self.lock:
-            return packed(self.transitions, self.first_facts.symmetric_difference(flipped), values)
-
-    @cached_property
-    def _facts_about(self) -> dict[str, list[int]]:
-        """By atom, itself and its negation."""
-        facts: dict[str, list[int]] = {}
-        for fact in range(self.task.n_basic):
-            if literal := self.task.literal(fact):
-                facts.setdefault(str(literal.atom), []).append(fact)
-        return facts
+        return Packer(self.transitions.fork(Budget()))
 
     def is_dropped(self, term: str) -> bool:
         """Whether a search changes it without keeping its value, as it does the cost so far."""
@@ -276,7 +254,7 @@ class State:
         """The space's problem must have the same initial state, and reach this one."""
         if space.task is self._space.task:
             return self._words
-        return space.pack(self._space.first_fluents ^ self._true_fluents(), ())
+        return space.packer.pack(self._space.first_fluents ^ self._true_fluents(), ())
 
     def _outcomes(self, wanted: Call) -> set["State"]:
         space = self._space
