@@ -108,7 +108,7 @@ class Sas:
         """The atoms that its values name, and whether each holds."""
         for names, value in zip(self.names, state, strict=True):
             sign, _, atom = names[value].partition(" ")
-            if sign != "<none" and "@" not in atom:
+            if sign != "<none" and "@" not in atom and not atom.startswith("="):
                 words = atom.replace("(", " ").replace(",", "").removesuffix(")").split()
                 yield f"({' '.join(words)})", sign == "Atom"
 

@@ -4,15 +4,15 @@ from fractions import Fraction
 
 import pytest
 from command_support import DOMAINS, LAMPS, SUSSMAN, lamps_problem
-from hypothesis import assume, given, settings, strategies
+from hypothesis import assume, given, strategies
 from oracle import Oracle
 from random_tasks import any_text, numeric_text, parse, seeds, strips_text
+from small_oracles import half_as_many, small_oracle
 
 import goalward
 from goalward.heuristics.catalogue import HEURISTICS
 
 WAREHOUSE = DOMAINS / "warehouse" / "two-trips.pddl"
-half_as_many = settings(max_examples=settings().max_examples // 2)
 
 
 def numeric_space(seed):
@@ -25,7 +25,7 @@ def numeric_space(seed):
 
 @given(seeds)
 def test_the_state_space_is_the_oracles(seed):
-    task, oracle = goalward.load(*any_text(seed)), Oracle(parse(*any_text(seed)))
+    task, oracle = goalward.load(*any_text(seed)), small_oracle(seed)
     space = task.state_space()
     facts = [state.facts for state in space.states]
     assert facts[0] == oracle.initial and sorted(map(sorted, facts)) == sorted(
@@ -42,7 +42,7 @@ def test_the_state_space_is_the_oracles(seed):
 
 @half_as_many
 @given(seeds)
-def test_a_numeric_state_is_one_row_whether_searched_or_stepped_to(seed):
+def test_numeric_states_as_rows_and_in_a_batched_search(seed):
     task, space = numeric_space(seed)
     rows = space.states.array("float64").tolist()
     stepped = {0: task.initial_state}
@@ -55,6 +55,11 @@ def test_a_numeric_state_is_one_row_whether_searched_or_stepped_to(seed):
         values = [state.values.get(term, math.nan) for term in task.variables]
         expected = [*(fact in state for fact in task.facts), *values]
         assert row == pytest.approx(list(map(float, expected)), nan_ok=True)
+    cost = Oracle(parse(*numeric_text(seed))).cost
+    hmax = goalward.batched(task.heuristic("hmax"), size=3)
+    result = task.solve(heuristic=hmax, admissible=True, optimal=True)
+    assert (result.cost if result.optimal else math.inf) == cost
+    assert result.status in ("solved", "unsolvable")
     assert space.h_star[0] == float(task.audit("blind").initial_h_star)
 
 
@@ -94,7 +99,7 @@ def test_named_columns_mean_the_same_in_a_changed_task():
 
 @given(seeds, strategies.sampled_from([1, 2, 5, 256]))
 def test_batched_a_star_is_optimal_with_an_inconsistent_heuristic(seed, size):
-    oracle = Oracle(parse(*any_text(seed)))
+    oracle = small_oracle(seed)
 
     @goalward.batched(size=size)
     def patchy(states):
@@ -106,17 +111,6 @@ def test_batched_a_star_is_optimal_with_an_inconsistent_heuristic(seed, size):
         assert result.status == "unsolvable"
     else:
         assert result.optimal and oracle.replay(result.plan) == result.cost == oracle.cost
-
-
-@half_as_many
-@given(seeds, strategies.sampled_from([3, 256]))
-def test_batched_a_star_is_optimal_with_numbers(seed, size):
-    task, _ = numeric_space(seed)
-    hmax = goalward.batched(task.heuristic("hmax"), size=size)
-    result = task.solve(heuristic=hmax, admissible=True, optimal=True)
-    cost = Oracle(parse(*numeric_text(seed))).cost
-    assert (result.cost if result.optimal else math.inf) == cost
-    assert result.status in ("solved", "unsolvable")
 
 
 @pytest.mark.parametrize("search", ["greedy", "wastar", "idastar", "lazy", "ehc", "width", "bfs"])

@@ -15,15 +15,15 @@ import pytest
 from bench_support import fast_downward
 from command_support import ARM, DOMAINS, LAMPS, SUSSMAN, lamps_problem, plan, plan_json, write_task
 from exported_tasks import Json, Sas
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from oracle import Oracle
 from platforms import posix_only
 from random_tasks import adl_text, any_text, numeric_text, parse, seeds
+from small_oracles import half_as_many, small_oracle
 
 import goalward
 from goalward.report.output_file import whole_file
 
-half_as_many = settings(max_examples=settings().max_examples // 2)
 WAREHOUSE = DOMAINS / "warehouse" / "two-trips.pddl"
 
 
@@ -78,13 +78,13 @@ def fitting(texts, **options):
 @half_as_many
 @given(seeds)
 def test_a_whole_sas_file_has_the_oracles_state_space(seed):
-    walk(Oracle(parse(*any_text(seed))), *fitting(any_text(seed), keep_irrelevant=True))
+    walk(small_oracle(seed), *fitting(any_text(seed), keep_irrelevant=True))
 
 
 @half_as_many
 @given(seeds)
 def test_a_sas_file_keeps_a_cheapest_plan(seed):
-    oracle, (task, factor) = Oracle(parse(*any_text(seed))), fitting(any_text(seed))
+    oracle, (task, factor) = small_oracle(seed), fitting(any_text(seed))
     cost, steps = cheapest(task)
     assert cost == oracle.cost * factor
     assert steps is None or oracle.replay(steps) == oracle.cost
@@ -93,7 +93,7 @@ def test_a_sas_file_keeps_a_cheapest_plan(seed):
 @half_as_many
 @given(seeds)
 def test_the_json_has_the_oracles_state_space(seed):
-    walk(Oracle(parse(*any_text(seed))), exported(any_text(seed), ".json")[0])
+    walk(small_oracle(seed), exported(any_text(seed), ".json")[0])
 
 
 @half_as_many
@@ -177,6 +177,12 @@ def test_colliding_effects_need_axioms_only_if_they_are_very_many():
     task = exported(many_rivals(40), ".sas")[0]
     assert len(task.rules) == 40
     assert max(len(effects) for _, _, effects, _ in task.operators) == 42
+
+
+def test_an_effect_that_only_tests_its_own_fact_is_unconditional():
+    texts = propositional("(:action a :effect (and (q) (when (not (p)) (p))))", "", "(and (p) (q))")
+    [(_, _, effects, _)] = exported(texts, ".sas")[0].operators
+    assert [when for when, _, _ in effects] == [{}, {}]
 
 
 def search_downward(path):

@@ -175,7 +175,9 @@ class SasTask:
             if condition is not None:
                 by_variable.setdefault(self.variable_of.data[value], []).append((value, condition))
         effects = set()
-        for rivals in by_variable.values():
+        for variable, rivals in by_variable.items():
+            if self.facts.length(variable) == 2 and len({value for value, _ in rivals}) == 1:
+                rivals = self._without_own_test(variable, rivals)
             for place, (value, condition) in enumerate(rivals):
                 later = rivals[place + 1 :] if self._may_be_overruled(value) else ()
                 winners = [when for other, when in later if other != value]
@@ -204,6 +206,15 @@ class SasTask:
             elif required != value:
                 return None
         return tuple(condition)
+
+    def _without_own_test(
+        self, variable: i32, effects: list[tuple[int, Condition]]
+    ) -> list[tuple[int, Condition]]:
+        """Setting a binary variable need not ask first. Many planners take no conditions at all."""
+        value = effects[0][0]
+        other = 2 * self.facts.start(variable) + 1 - value
+        conditions = [tuple([each for each in when if each != other]) for _, when in effects]
+        return [(value, when) for when in (conditions if all(conditions) else [()])]
 
     # Colliding effects.
 
