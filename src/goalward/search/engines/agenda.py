@@ -18,7 +18,6 @@ from cython.cimports.goalward.support.native import INFINITE, copy_words, i32, i
 from cython.cimports.goalward.support.queues import Heap
 
 from goalward.heuristics.pricing import Pricing
-from goalward.search.open_goals import goal_orders as goal_orders
 
 # Both were found by trial: enough to clear a tower, and little to lose where the agenda is no use.
 MOST_PREPARATIONS = 6  # cut-off facts that are reached before one goal

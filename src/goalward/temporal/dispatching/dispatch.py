@@ -14,7 +14,7 @@ from cython.cimports.goalward.temporal.dispatching.arrivals import PERCENT, Arri
 from cython.cimports.goalward.temporal.dispatching.workload import Workload
 from cython.cimports.goalward.temporal.scheduling.timeline import Timeline
 
-from goalward.search.engines.agenda import goal_orders
+from goalward.search.open_goals import goal_orders
 
 NO_FACT = cython.declare(i32, -1)
 LONGEST_WAY = cython.declare(i64, 2**20)  # in steps. Each new focus lowers the values by this
