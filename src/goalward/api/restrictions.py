@@ -13,7 +13,6 @@ from goalward.api.step_patterns import (
     type_clash,
 )
 from goalward.frontend.diagnostics import Diagnostic
-from goalward.frontend.made_up import MATCHES
 from goalward.frontend.model import And, Condition, Not, Problem
 from goalward.frontend.printing import series, show_number
 from goalward.search.options import SearchOptions
@@ -30,14 +29,13 @@ class Restricted(NamedTuple):
     warnings: list[Diagnostic]
 
     def reworded(self, diagnostic: Diagnostic) -> Diagnostic:
-        """A claim about which plans exist names the restriction, and not its predicates."""
+        """A claim about which plans exist names the restriction."""
         text = re.sub(
             r"^(no plan exists|only [\w, ]+ exists?)",
             lambda claim: f"{claim[0]} {self.clause}",
             diagnostic.message,
         )
-        text = re.sub(rf"lacks \(not \({MATCHES}.*", "is forbidden", text)
-        return diagnostic._replace(message=re.sub(rf"\n *\({MATCHES}.*", "", text))
+        return diagnostic._replace(message=text)
 
 
 def restricted(problem: Problem, options: SearchOptions) -> Restricted:

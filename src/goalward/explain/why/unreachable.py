@@ -14,6 +14,7 @@ from goalward.explain.why.possibility import (
     Lack,
     OpenLiteral,
     Possibility,
+    is_forbidding,
     names_of,
     required_atoms,
 )
@@ -130,6 +131,8 @@ class _Tracer:
         with suppress(WorkLimitError):
             while queue:
                 wanted = queue.popleft()
+                if is_forbidding(wanted):
+                    return self._chain(came_by, wanted)
                 ways = [] if isinstance(wanted, str) else self._likeliest_ways(wanted)
                 if isinstance(wanted, str) or not ways or not ways[0].lacks:
                     return [*self._chain(came_by, wanted), self._root(wanted, ways)]
@@ -291,7 +294,8 @@ def _blocked(wanted: OpenLiteral, way: _Way, lack: Lack) -> str:
         rule = "would derive" if wanted.positive else "would stop deriving"
         return f"a rule {rule} {wanted.atom}, but lacks {lack}"
     verb = "add" if wanted.positive else "delete"
-    return f"{way.name} would {verb} {wanted.atom}, but lacks {lack}"
+    obstacle = "is forbidden" if is_forbidding(lack) else f"lacks {lack}"
+    return f"{way.name} would {verb} {wanted.atom}, but {obstacle}"
 
 
 def _describe(goal: Condition, lack: Lack, reasons: list[str]) -> Diagnostic:
