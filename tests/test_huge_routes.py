@@ -1,11 +1,14 @@
 """What only huge tasks and long plans go through, here made to take small ones."""
 
+import subprocess
+import sys
 from contextlib import contextmanager
 
 import pytest
 from hypothesis import given
 from middling_tasks import middling
 from oracle import Oracle, relaxed_cost
+from platforms import linux_only, not_sanitized
 from random_tasks import (
     any_problem,
     moving_text,
@@ -162,3 +165,30 @@ def test_polishing_stores_no_more_of_a_long_plan_than_its_work_allows():
     before = budget.work
     assert best_nearby(transitions, plan, 10_000) == plan
     assert budget.work - before < 11_000
+
+
+PEAK_OF_A_RUN = """
+import sys, goalward
+from goalward.support.system.memory import peak_bytes
+result = goalward.solve(sys.argv[1], sys.argv[2], search="bfs")
+print(result.actions, len(result.plan), peak_bytes())
+"""
+
+
+@not_sanitized
+@linux_only
+def test_millions_of_actions_take_under_a_hundred_bytes_each(tmp_path):
+    domain, problem = tmp_path / "domain.pddl", tmp_path / "problem.pddl"
+    domain.write_text(
+        """(define (domain d) (:predicates (at ?x))
+        (:action fly :parameters (?x ?y) :precondition (and (at ?x) (not (= ?x ?y)))
+          :effect (and (not (at ?x)) (at ?y))))"""
+    )
+    problem.write_text(
+        f"""(define (problem p) (:domain d) (:objects {" ".join(f"o{n}" for n in range(1500))})
+        (:init (at o0)) (:goal (at o1)))"""
+    )
+    command = [sys.executable, "-c", PEAK_OF_A_RUN, domain, problem]
+    actions, steps, peak = map(int, subprocess.check_output(command).split())
+    assert (actions, steps) == (1500 * 1499, 1)
+    assert peak < 100 * actions

@@ -1,3 +1,4 @@
+import pickle
 import random
 from itertools import combinations, product
 
@@ -151,3 +152,9 @@ def test_a_count_that_is_cut_short_is_a_lower_bound():
 def test_the_limit_on_a_callers_work_still_strikes():
     with pytest.raises(WorkLimitError):
         census_of(blocks_with_moves(400), Budget().branch(100_000), work=10**9)
+
+
+def test_a_refusal_can_be_sent_to_another_process():
+    with pytest.raises(TooLargeError) as refusal:
+        ground(blocks_with_moves(10), Budget(), 100)
+    assert pickle.loads(pickle.dumps(refusal.value)).diagnostics == refusal.value.diagnostics

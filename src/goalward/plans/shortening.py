@@ -7,6 +7,11 @@ from cython.cimports.goalward.support.buffers import Ints, Lists, Longs, Pool
 from cython.cimports.goalward.support.native import INFINITE, capped_sum, copy_words, i32, i64
 from cython.cimports.goalward.support.queues import CostQueue
 
+# The graph around a plan takes at most this many words, beyond an ordinary state's for each node.
+# Otherwise the wide states of a long plan would take memory with the square of its length.
+SPARE_WORDS = cython.declare(i64, 2 << 20)
+ORDINARY_STATE_WORDS = cython.declare(i64, 32)
+
 
 def without_needless_actions(transitions: Transitions, plan: list[int], work: i64) -> list[int]:
     """Drop each action, with all that then fail to apply, if the goal is still reached."""
@@ -45,12 +50,12 @@ def best_nearby(transitions: Transitions, plan: list[int], work: i64) -> list[in
     node: i32 = 0
     for action in plan:
         node = space.child(node, action)
-        if budget.work >= stop:  # the states of a long plan could fill the memory
+        if not may_grow(space, stop):
             return plan
     on_plan = space.size()
     actions: Lists = Lists()
     children: Lists = Lists()
-    while children.size < space.size() and budget.work < stop:
+    while children.size < space.size() and may_grow(space, stop):
         space.expand(children.size)
         budget.spend(10 * space.children.size)
         actions.append(space.actions)
@@ -59,6 +64,13 @@ def best_nearby(transitions: Transitions, plan: list[int], work: i64) -> list[in
         return plan
 
     return cheapest_path(space, actions, children)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def may_grow(space: StateSpace, stop: i64) -> cython.bint:
+    excess: i64 = space.size() * (space.words - ORDINARY_STATE_WORDS)
+    return space.transitions.budget.work < stop and excess < SPARE_WORDS
 
 
 @cython.cfunc

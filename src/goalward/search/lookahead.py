@@ -81,9 +81,10 @@ class Lookahead:
         pre = self.task.pre.of(self.plan.data[place])
         for fact in pre.data[: pre.size]:
             if self.task.is_basic(fact) and not self.transitions.layout.holds(self.state, fact):
+                if self.first_waiting[fact] < 0:
+                    self.awaited.push(fact)
                 self.next_waiting.data[place] = self.first_waiting[fact]
                 self.first_waiting[fact] = place
-                self.awaited.push(fact)
                 return True
         return False
 

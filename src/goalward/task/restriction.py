@@ -65,7 +65,9 @@ def _restricted(restriction: Restriction, budget: Budget, in_place: cython.bint)
     task = restriction.task
     if unknown := task.features & ~COPIED:
         raise NotImplementedError(f"a task with {unknown.name} cannot be restricted")
-    return task if restriction.changes_nothing() else TaskCopier(restriction, in_place).copy(budget)
+    return (
+        task if restriction.changes_nothing() else TaskCopier(restriction, in_place, budget).copy()
+    )
 
 
 def with_updates(task: Task, numbers: "Numbers", updates: Lists, effect_updates: Lists) -> Task:
@@ -91,14 +93,15 @@ class TaskCopier:
     restriction: Restriction
     task: Task
     in_place: cython.bint
+    budget: Budget
     builder: TaskBuilder
     smaller: Task
     pool: Pool
     fate: u8p
     number: i32p  # by fact: its number in the new task, or -1 if it is not kept
 
-    def __init__(self, restriction: Restriction, in_place: cython.bint) -> None:
-        self.restriction, self.in_place = restriction, in_place
+    def __init__(self, restriction: Restriction, in_place: cython.bint, budget: Budget) -> None:
+        self.restriction, self.in_place, self.budget = restriction, in_place, budget
         self.task = restriction.task
         self.builder = TaskBuilder(self.task.names, self.task.scale, self.task.numbers is not None)
         self.smaller = self.builder.task
@@ -106,16 +109,16 @@ class TaskCopier:
         self.fate = restriction.fate
         self.number = self.pool.ints(self.task.n_facts, -1)
 
-    def copy(self, budget: Budget) -> Task:
+    def copy(self) -> Task:
         task = self.task
         if self.in_place:  # these go stale, and their room is needed
             task.indexes.clear()
             _cut(task.groups_of, 0, 0)
         goal = self.copy_facts()
         if task.effect_action.size:
-            self.rebuild_actions(budget)
+            self.rebuild_actions()
         else:
-            self.filter_actions(budget)
+            self.filter_actions()
         self.filter_axioms()
         init: Ints = Ints()
         self.translate(task.init.all(), init)
@@ -163,11 +166,11 @@ class TaskCopier:
         return goal
 
     @cython.cfunc
-    def filter_actions(self, budget: Budget) -> cython.int:
+    def filter_actions(self) -> cython.int:
         task, smaller = self.task, self.smaller
         dropped = self.pool.flags(task.n_actions)
         for action in range(task.n_actions):
-            budget.spend(40)
+            self.budget.spend(40)
             dropped[action] = not self.keeps(action)
             smaller.n_actions += not dropped[action]
         smaller.pre = self.filtered_rows(task.pre, dropped, self.number, cython.NULL)
@@ -188,12 +191,12 @@ class TaskCopier:
         return 0
 
     @cython.cfunc
-    def rebuild_actions(self, budget: Budget) -> cython.int:
+    def rebuild_actions(self) -> cython.int:
         """A conditional effect may become part of the plain one, so these take the builder."""
         self.builder.marks.resize(self.smaller.n_facts, 0)
         between_discards: i32 = BETWEEN_DISCARDS
         for action in range(self.task.n_actions):
-            budget.spend(40)
+            self.budget.spend(40)
             if self.keeps(action):
                 self.rebuild_action(action)
             if self.in_place and (action + 1) % between_discards == 0:
@@ -270,6 +273,7 @@ class TaskCopier:
     @cython.cfunc
     def filtered_rows(self, rows: Lists, dropped: u8p, number: i32p, dropped_item: u8p) -> Lists:
         """The rows not dropped, with their items' new numbers. The last two may be NULL."""
+        self.budget.poll()
         target: Lists = rows if self.in_place else _room_for(rows, dropped)
         starts, items = rows.starts.data, rows.items.data
         n_rows: i64 = 0

@@ -10,6 +10,9 @@ from goalward.grounding.datalog.program import DatalogRule, Kind, Program
 from goalward.grounding.limits import UNLIMITED, Census, TooLargeError, census_from
 from goalward.support.budget import Budget, WorkLimitError
 
+# A census keeps its relations only for a moment, so it can afford 64 MiB for a quicker one.
+FEW_CELLS = 1 << 24
+
 
 def take_census(
     program: Program, most: int, work: int, budget: Budget, given: list[Any] | None = None
@@ -21,7 +24,9 @@ def take_census(
     own = budget if work >= UNLIMITED else budget.branch(work)
     rules, tally = _standing_alone(program), Tally(min(most, UNLIMITED))
     relations = [
-        given[p.number] if given and p.kind is Kind.STATIC else initial_relation(program, p, budget)
+        given[p.number]
+        if given and p.kind is Kind.STATIC
+        else initial_relation(program, p, budget, FEW_CELLS)
         for p in program.predicates
     ]
     joins = [CountingJoin(rule, relations, tally, own) for rule in rules]

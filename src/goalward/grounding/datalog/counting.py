@@ -166,6 +166,7 @@ class CountingJoin(Join):
             n_dropped = len(stage.bound) - len(context) - stage.rivals.size
 
     @cython.cfunc
+    @cython.exceptval(-1, check=False)
     def settle(self, stage: Stage) -> cython.int:
         """The stage's variables have their values. Count the ways to go on."""
         test: JoinStep
@@ -180,7 +181,7 @@ class CountingJoin(Join):
             self.count(stage.following)
         if self.tally.found > before:
             for head in stage.heads:
-                head.insert(values)
+                head.derive(values)
         return 0
 
     @cython.cfunc

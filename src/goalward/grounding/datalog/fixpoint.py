@@ -8,6 +8,7 @@ from cython.cimports.goalward.support.budget import Budget
 
 from goalward.grounding.datalog.join import ListingJoin
 from goalward.grounding.datalog.program import DatalogRule, Kind, Predicate, Program
+from goalward.grounding.datalog.relations import FEW_CELLS
 from goalward.grounding.limits import TooLargeError, bound_from_types, census_from
 
 # The instances are counted once the joins have tried this many rows, in about 50 ms. A task that
@@ -38,10 +39,12 @@ def least_model(program: Program, budget: Budget, most_instances: int) -> list[I
     return relations
 
 
-def initial_relation(program: Program, predicate: Predicate, budget: Budget) -> IndexedRelation:
+def initial_relation(
+    program: Program, predicate: Predicate, budget: Budget, few_cells: int = FEW_CELLS
+) -> IndexedRelation:
     numbers = program.object_numbers
     rows = ([numbers[name] for name in row] for row in predicate.initial)
-    return IndexedRelation(predicate.arity, rows, budget, len(numbers))
+    return IndexedRelation(predicate.arity, rows, budget, len(numbers), few_cells)
 
 
 def saturate(rules: list[DatalogRule], joins: list[Join], budget: Budget) -> None:

@@ -90,6 +90,14 @@ def shares_a_variable(step: JoinStep, bound: Ints) -> cython.bint:
     return False
 
 
+@cython.cfunc
+@cython.exceptval(check=False)
+def always_passes(step: JoinStep) -> cython.bint:
+    """Whether it tests for a property that all objects have, such as the type `object`."""
+    relation = step.template.relation
+    return relation.arity == 1 and step.end - step.first == relation.n_objects > 0
+
+
 class Join:
     """Plans a rule's joins. What is done with their results is up to a subclass."""
 
@@ -188,6 +196,8 @@ class Join:
             self.budget.spend(30 * len(waiting))
             step = waiting.pop(best)
             self.schedule(step)
+            if step.is_test and always_passes(step):
+                continue
             if last is None:
                 start = step
             else:
@@ -296,5 +306,5 @@ class ListingJoin(Join):
         values[self.n_variables] = self.instances.size()
         self.instances.append(values)
         for head in self.heads:
-            head.insert(values)
+            head.derive(values)
         return self.budget.spend(20)

@@ -1,7 +1,8 @@
 cimport cython
 
+from goalward.support.bitsets cimport has_bit
 from goalward.support.budget cimport Budget
-from goalward.support.buffers cimport Ints
+from goalward.support.buffers cimport Ints, Longs
 from goalward.support.key_table cimport KeyTable
 from goalward.support.native cimport i32, i64, u64
 
@@ -55,16 +56,17 @@ cdef class IndexedRelation:
     cdef i64 n_objects
     cdef i64 dense_from  # in rows
     cdef Ints cells  # the row's number, or -1. None while the relation is sparse
+    cdef Longs is_filled  # a bit for each cell, which stays in the cache where the cells do not
 
     cdef Index index(self, object columns)
     cdef i32 insert(self, i32* padded_row) except -1
     cdef int make_dense(self) except -1
 
-    cdef inline i32* cell(self, i32* row) noexcept:
+    cdef inline i64 cell(self, i32* row) noexcept:
         cdef i64 column, place = 0
         for column in range(self.arity):
             place = place * self.n_objects + row[column]
-        return self.cells.data + place
+        return place
 
     cdef inline i32 size(self) noexcept:
         return self.rows.size
@@ -91,18 +93,29 @@ cdef class Template:
             self.key.data[column] = object_for(self.terms.data[column], values)
         return <u64*>self.key.data
 
-    # The row that it stands for when its variables have these values, or -1.
-    cdef inline i32 find(self, i32* values) noexcept:
+    cdef inline i64 cell(self, i32* values) noexcept:
         cdef i64 column, place = 0
-        if self.relation.cells is None:
-            return self.relation.rows.find(self.fill(values))
         for column in range(self.terms.size):
             place = place * self.relation.n_objects + object_for(self.terms.data[column], values)
-        return self.relation.cells.data[place]
+        return place
+
+    # The row that it stands for when its variables have these values, or -1.
+    cdef inline i32 find(self, i32* values) noexcept:
+        if self.relation.cells is None:
+            return self.relation.rows.find(self.fill(values))
+        return self.relation.cells.data[self.cell(values)]
 
     # The same, but the row is added if it is new.
     cdef inline i32 insert(self, i32* values) except -1:
         return self.relation.insert(<i32*>self.fill(values))
+
+    # The same, for a caller that has no use for the number.
+    cdef inline int derive(self, i32* values) except -1:
+        if self.relation.cells is None or not has_bit(
+            <u64*>self.relation.is_filled.data, self.cell(values)
+        ):
+            self.insert(values)
+        return 0
 
 cdef Ints blank_key(i64 columns)
 cdef KeyTable table_for(Ints key, Budget budget)

@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Sequence
 
 import cython
+from cython.cimports.goalward.support.bitsets import bitset_words, has_bit, set_bit
 from cython.cimports.goalward.support.budget import Budget
-from cython.cimports.goalward.support.buffers import Ints
+from cython.cimports.goalward.support.buffers import Ints, Longs
 from cython.cimports.goalward.support.key_table import KeyTable
 from cython.cimports.goalward.support.native import INFINITE, i32, i32p, i64, u64p, words_of
 
 from goalward.grounding.datalog.program import LiftedLiteral
 
-# A relation turns dense when its cells take about the room that hashing would, or when they are
-# few enough to stay in the cache, and its rows many enough to pay for making them.
-CELLS_PER_ROW = 8
-CACHED_CELLS, CACHED_CELLS_PER_ROW = 1 << 18, 64
+# A relation turns dense when its cells take about the room that hashing would or, if they are few
+# anyway, when its rows are enough to pay for making them.
+CELLS_PER_ROW, FEW_CELLS_PER_ROW = 8, 64
+FEW_CELLS = 1 << 18
 FEWEST_DENSE_ROWS = 16
 
 
@@ -28,10 +29,10 @@ def table_for(key: Ints, budget: Budget) -> KeyTable:
     return KeyTable(words_of(key.size * cython.sizeof(i32)), 0, budget)
 
 
-def _dense_from(n_objects: int, arity: int) -> int:
+def _dense_from(n_objects: int, arity: int, few_cells: int) -> int:
     cells: int = pow(n_objects, arity)
-    if cells <= CACHED_CELLS:
-        return max(cells // CACHED_CELLS_PER_ROW, FEWEST_DENSE_ROWS)
+    if cells <= few_cells:
+        return max(cells // FEW_CELLS_PER_ROW, FEWEST_DENSE_ROWS)
     return min(cells // CELLS_PER_ROW, INFINITE)
 
 
@@ -61,7 +62,12 @@ class IndexedRelation:
     """Rows are numbered in the order of their arrival. Without `n_objects` it stays sparse."""
 
     def __init__(
-        self, arity: i32, rows: Iterable[list[int]], budget: Budget, n_objects: i64 = 0
+        self,
+        arity: i32,
+        rows: Iterable[list[int]],
+        budget: Budget,
+        n_objects: i64 = 0,
+        few_cells: i64 = FEW_CELLS,
     ) -> None:
         key = blank_key(arity)
         self.arity = arity
@@ -69,7 +75,9 @@ class IndexedRelation:
         self.rows = table_for(key, budget)
         self.indexes = {}
         self.n_objects = n_objects
-        self.dense_from = _dense_from(n_objects, arity) if n_objects and arity else INFINITE
+        self.dense_from = INFINITE
+        if n_objects and arity:
+            self.dense_from = _dense_from(n_objects, arity, few_cells)
         for row in rows:
             for column in range(arity):
                 key.data[column] = row[column]
@@ -91,10 +99,12 @@ class IndexedRelation:
     def insert(self, padded_row: i32p) -> i32:
         """The row's number, which is the old size if the row is new."""
         if self.cells is not None:
-            cell = self.cell(padded_row)
-            if cell[0] < 0:
-                cell[0] = self.append(padded_row)
-            return cell[0]
+            cell, is_filled = self.cell(padded_row), cython.cast(u64p, self.is_filled.data)
+            if has_bit(is_filled, cell):
+                return self.cells.data[cell]
+            number = self.cells.data[cell] = self.append(padded_row)
+            set_bit(is_filled, cell)
+            return number
         number = self.rows.insert(cython.cast(u64p, padded_row))
         if self.rows.size >= self.dense_from:
             self.make_dense()
@@ -107,6 +117,8 @@ class IndexedRelation:
         for _ in range(self.arity):
             n_cells *= self.n_objects
         cells.resize(n_cells, -1)
+        self.is_filled = Longs()
+        self.is_filled.resize(bitset_words(n_cells), 0)
         self.rows, self.cells = KeyTable(hashed.key_words, 0, self.budget), cells
         for number in range(hashed.size):
             self.insert(cython.cast(i32p, hashed.record(number)))
