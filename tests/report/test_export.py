@@ -269,6 +269,16 @@ def test_an_unsolvable_task_is_exported_too(tmp_path):
     assert cheapest(Sas((tmp_path / "task.sas").read_text()))[0] == math.inf
 
 
+def test_the_command_says_that_a_limit_struck_in_the_export(tmp_path, monkeypatch):
+    def fails(*args):
+        raise MemoryError
+
+    monkeypatch.setattr("goalward.report.export.sas_format.write_sas", fails)
+    ran = plan("ground", SUSSMAN, "--export", tmp_path / "task.sas")
+    assert (ran.exit_code, ran.stderr) == (22, "error: out of memory while exporting\n")
+    assert not list(tmp_path.iterdir())
+
+
 def test_only_an_earlier_export_is_replaced(tmp_path):
     problem, notes = tmp_path / "problem.sas", tmp_path / "notes.json"
     problem.write_text(SUSSMAN.read_text())

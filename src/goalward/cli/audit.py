@@ -19,7 +19,7 @@ from goalward.report.wrapping import echo
 
 
 @click.command("audit", short_help="Check a heuristic against the true costs of a small task.")
-@heuristic_option("The heuristic to check; `plan --help` lists them. Default: hff.")
+@heuristic_option("What to check: one that `plan --help` lists, or MODULE:FUNCTION. Default: hff.")
 @table_option
 @click.option(
     "--max-states", type=int, metavar="N", help=f"Give up beyond this. Default: {MOST_STATES}."

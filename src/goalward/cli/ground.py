@@ -78,9 +78,15 @@ def command(job: Job, full: bool, export: str | None, keep_irrelevant: bool) -> 
     if full and job.as_json:
         fields["task"] = None if task is None else task_fields(task)
     status = "ok" if result.status == "incomplete" and is_done else result.status
-    if exporter and task is not None and not is_done and status not in ("error", "unsupported"):
-        result.diagnostics.append(Diagnostic("note", "the task was ground, but not yet exported"))
-    job.conclude(Answer(status, result.diagnostics, fields, show, exit_code))
+    diagnostics = result.diagnostics
+    if exporter and task is not None:  # a run counts the export as part of its grounding
+        diagnostics = list(map(_about_export, diagnostics))
+    job.conclude(Answer(status, diagnostics, fields, show, exit_code))
+
+
+def _about_export(diagnostic: Diagnostic) -> Diagnostic:
+    message = diagnostic.message.replace("while grounding", "while exporting")
+    return diagnostic._replace(message=message)
 
 
 def _exporter(path: str | None, keep_irrelevant: bool) -> "Exporter | None":
