@@ -47,7 +47,9 @@ def test_a_timeout_names_the_goals_that_the_best_state_lacks(how):
 
 
 def test_a_limit_in_grounding_names_the_action():
-    result = goalward.solve(*WILD, memory_limit=30)
+    result = goalward.solve(
+        *WILD, search="greedy", memory_limit=30
+    )  # the default would not ground it
     (found,) = result.diagnostics
     assert (found.message, found.line) == ("out of memory while grounding action wild", 3)
 
