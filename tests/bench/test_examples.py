@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from bench_support import fast_downward, plan, stored
 from oracle import Oracle
+from temporal_oracle import TemporalOracle
 
 import goalward
 from goalward.examples.domains import DOMAINS
@@ -79,6 +80,13 @@ def test_we_prove_the_listed_costs_of_the_numeric_examples(tmp_path, name):
     (run,) = stored(tmp_path / "r.jsonl")
     assert (run["cost"], run["optimal"], run["faults"]) == (NUMERIC_COSTS[name], True, [])
     assert run["metric"] == abs(run["cost"])
+
+
+@pytest.mark.parametrize("name", TEMPORAL)
+def test_we_schedule_the_temporal_examples(name):
+    task = goalward.load(DOMAINS / name)
+    result = task.solve()
+    assert TemporalOracle(task._problem).check(result.schedule) == result.makespan
 
 
 def test_the_oracle_finds_the_same_costs():
