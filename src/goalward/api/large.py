@@ -1,5 +1,6 @@
 """What the default does about a task's size: a large one is tried without grounding first."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
@@ -25,6 +26,7 @@ LARGE = 200_000
 # What the lifted searches get for each instance: about what grounding it would take.
 WORK_PER_INSTANCE = 600
 FIRST_TRY = LARGE * WORK_PER_INSTANCE  # before the instances are counted
+GROWTH = 4  # of the next try, if counting them has taken as long as the last
 
 
 class Host(Protocol):
@@ -91,22 +93,37 @@ class _LargeTask:
 
     def solve(self) -> None:
         """Search for as much work as grounding would take, and then ground, if that can be done."""
-        self._search_for(FIRST_TRY)
-        if self.is_done:
-            return
-        self.run.enter("ground")
-        instances = census_of(self.problem, self.run.budget, MOST_INSTANCES).instances
+        work = FIRST_TRY
+        while True:
+            self._search_for(work)
+            if self.is_done:
+                return
+            if (instances := self._count(work)) is not None:
+                break
+            work *= GROWTH
         if instances > MOST_INSTANCES:
             self._search(self.run.budget)
             if not self.run.best:
                 self.run.ground(self.problem)  # which refuses, and says why
             return
-        if instances * WORK_PER_INSTANCE > 2 * FIRST_TRY:  # or starting again would gain little
-            self._search_for(instances * WORK_PER_INSTANCE)
+        if instances * WORK_PER_INSTANCE > 2 * work:  # or starting again would gain little
+            self._search_for(int(instances) * WORK_PER_INSTANCE)
         if not self.is_done and not self._solve_ground():
             self._search(self.run.budget)
             if not self.run.best:
                 raise MemoryError
+
+    def _count(self, work: int) -> float | None:
+        """The ground instances, or None if counting them takes more work."""
+        self.run.enter("ground")
+        try:
+            with in_charge(self.run.budget):
+                census = census_of(self.problem, self.run.budget, MOST_INSTANCES, work)
+        except MemoryError:
+            return math.inf
+        finally:
+            self.run.budget.busy_with = None
+        return census.instances if census.is_exact or census.instances > MOST_INSTANCES else None
 
     def _solve_ground(self) -> bool:
         """False if the memory does not suffice."""
