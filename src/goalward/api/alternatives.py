@@ -32,7 +32,7 @@ def find_alternatives(
         outcome = find_plan(task, options, budget, counts, on_plan)
         if outcome.plan or outcome.unsolvable:
             return outcome
-    outcome = _with_bound_as_goal(problem, options, budget, new_counts, on_plan)
+    outcome = _with_bound_as_goal(problem, task, options, budget, new_counts, on_plan)
     return outcome._replace(remark=ALL_TOO_DEAR) if outcome.unsolvable else outcome
 
 
@@ -50,6 +50,7 @@ def _planner_for(options: SearchOptions) -> Callable[..., Outcome]:
 
 def _with_bound_as_goal(
     problem: Problem,
+    task: Task,
     options: SearchOptions,
     budget: Budget,
     new_counts: Callable[[], Counts],
@@ -61,7 +62,7 @@ def _with_bound_as_goal(
     from goalward.simplify.reachability import unreachable_goals
 
     assert options.max_cost is not None
-    problem = with_cost_at_most(problem, options.max_cost)
+    problem = with_cost_at_most(problem, options.max_cost, budget, task)
     task, options = ground(problem, budget), options._replace(max_cost=None)
     if unreachable_goals(task):
         return Outcome(None, unsolvable=True)

@@ -12,6 +12,9 @@ from goalward.frontend.model import (
     exact,
 )
 from goalward.grounding.classical import counts_steps, is_classical
+from goalward.grounding.grounder import ground
+from goalward.support.budget import Budget
+from goalward.task.task import Task
 
 
 def with_cost_below(problem: Problem, cost: Fraction) -> Problem:
@@ -20,12 +23,24 @@ def with_cost_below(problem: Problem, cost: Fraction) -> Problem:
     return _bounded(problem, _metric_within(problem, cost, may_equal=False), only_rises=False)
 
 
-def with_cost_at_most(problem: Problem, cost: Fraction) -> Problem:
+def with_cost_at_most(
+    problem: Problem, cost: Fraction, budget: Budget, task: Task | None = None
+) -> Problem:
+    """`task` is the problem's ground task, if that is at hand."""
     if counts_steps(problem) and not (problem.metric and problem.metric.maximises):
         bound = Comparison("<=", STEPS, exact(cost), NOWHERE)
         return _bounded(_counting_steps(problem), bound, only_rises=True)
     bound = _metric_within(problem, cost, may_equal=True)
-    return _bounded(problem, bound, only_rises=is_classical(problem))
+    only_rises = is_classical(problem) or _only_rises(task or ground(problem, budget), budget)
+    return _bounded(problem, bound, only_rises)
+
+
+def _only_rises(task: Task, budget: Budget) -> bool:
+    """Whether the metric has a value in every state, and no step improves it."""
+    from goalward.task.cost_bounds import lowering_action
+
+    numbers = task.numbers
+    return numbers is None or (numbers.objective is None and lowering_action(task, budget) is None)
 
 
 def _metric_within(problem: Problem, cost: Fraction, may_equal: bool) -> Comparison:

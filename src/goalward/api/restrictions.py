@@ -16,6 +16,7 @@ from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import And, Condition, Not, Problem
 from goalward.frontend.printing import series, show_number
 from goalward.search.options import SearchOptions
+from goalward.support.budget import Budget
 
 MOST_PATTERNS_NAMED = 5
 
@@ -38,7 +39,7 @@ class Restricted(NamedTuple):
         return diagnostic._replace(message=text)
 
 
-def restricted(problem: Problem, options: SearchOptions) -> Restricted:
+def restricted(problem: Problem, options: SearchOptions, budget: Budget) -> Restricted:
     """Raises OptionError for a bad pattern."""
     patterns = list(dict.fromkeys(read_pattern(text, problem) for text in options.forbid))
     warnings = [
@@ -54,7 +55,7 @@ def restricted(problem: Problem, options: SearchOptions) -> Restricted:
     if options.max_cost is not None:
         clauses.append(f"at a cost of at most {show_number(options.max_cost)}")
         if _ignores_costs(options) and not problem.is_temporal:
-            problem = with_cost_at_most(problem, options.max_cost)
+            problem = with_cost_at_most(problem, options.max_cost, budget)
             options = options._replace(max_cost=None)
     return Restricted(problem, options, " and ".join(clauses), warnings)
 

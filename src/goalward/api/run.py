@@ -108,7 +108,7 @@ class Run:
         if options.forbid or options.max_cost is not None:
             from goalward.api.restrictions import restricted
 
-            self._restricted = restricted(problem, options)
+            self._restricted = restricted(problem, options, self.budget)
             self.diagnostics += self._restricted.warnings
             if hasattr(options.heuristic, "original"):  # a function expects the user's states
                 cast(Any, options.heuristic).original = problem
