@@ -44,6 +44,7 @@ class Best:
         self.is_by_makespan = metric is None or (
             not metric.maximises and getattr(metric.expression, "name", None) == TOTAL_TIME
         )
+        self.keeps_gains = False  # steps that the goal does not need stay, if the metric likes them
         self.schedule: Schedule | None = None
         self.rated: Rated | None = None
 
@@ -51,7 +52,7 @@ class Best:
         """The plan without its needless steps, and how good it is. None if it has no schedule."""
         fewer = without_needless_actions(workshop.transitions, actions, ELIMINATION)
         rated = self._rate(workshop, fewer)
-        if len(fewer) < len(actions) and not (rated and self.is_by_makespan):
+        if len(fewer) < len(actions) and (self.keeps_gains or not rated):
             whole = self._rate(workshop, actions)
             if whole and not (rated and rated.rating <= whole.rating):
                 return whole

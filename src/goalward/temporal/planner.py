@@ -96,9 +96,9 @@ class TemporalPlanner:
         assert self.best.schedule and self.best.rated
         budget = self._setting.transitions.budget
         workshop = Workshop(self.best.schedule.stage, budget, self._setting.counts.branch())
-        self.best.offer(
-            workshop, best_nearby(workshop.priced, self.best.rated.sequence.actions, NEARBY)
-        )
+        if workshop.priced is not workshop.transitions:  # or steps would seem free, and abound
+            actions = best_nearby(workshop.priced, self.best.rated.sequence.actions, NEARBY)
+            self.best.offer(workshop, actions)
         stop = budget.work + LEAST_POLISH
         search = members.redispatch(workshop, self.best, self._options)
         for _ in range(MOST_ATTEMPTS):
@@ -108,6 +108,7 @@ class TemporalPlanner:
 
     def improvement(self) -> Race:
         """It ends only if a search below the best schedule runs out of states."""
+        self.best.keeps_gains = not self.best.is_by_makespan
         return self._race(IMPROVEMENT)
 
     def _race(self, rows: tuple[Row, ...]) -> Race:
