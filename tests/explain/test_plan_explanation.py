@@ -160,7 +160,7 @@ def test_bulk_constraints_are_reduced_as_their_pairs_would_be(seed):
     order.before_suffixes(events, leading)
     pairs |= {(i, j) for count, j in waiting for i in events[:count]}
     pairs |= {(i, j) for index, i in leading for j in events[index:]}
-    direct = {(i, j) for j, before in enumerate(order.reduced(lambda: None)) for i in before}
+    direct = {(i, j) for j, before in enumerate(order.reduced(12, lambda: None)) for i in before}
     assert direct == {pair for pair in pairs if pair not in closure(pairs - {pair})}
 
 

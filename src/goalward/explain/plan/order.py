@@ -1,5 +1,6 @@
 """A partial order, from constraints that are given in bulk to its transitive reduction."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, groupby, pairwise
 from operator import itemgetter
@@ -15,7 +16,6 @@ class Precedences:
     def __init__(self, size: int) -> None:
         self._size = size
         self._inputs: list[list[int]] = [[] for _ in range(size)]  # junctions follow the events
-        self._last_event = list(range(size))  # by node: the latest event that it stands for
 
     def require(self, earlier: Sequence[int], later: Sequence[int]) -> None:
         """Both are in order. The last of the first may also be the first of the second."""
@@ -47,19 +47,18 @@ class Precedences:
             for event in events[index:end]:
                 self._inputs[event] += leaders
 
-    def reduced(self, poll: Callable[[], object]) -> list[list[int]]:
-        """For each event, those that directly precede it: the transitive reduction.
+    def reduced(self, count: int, poll: Callable[[], object]) -> list[list[int]]:
+        """For the first `count` events, those that directly precede each: the transitive reduction.
 
-        Sets of events are the bits of integers. Each is dropped after its last use.
+        Sets of events are the bits of integers. Each is made late, and dropped after its last use.
         """
-        size, inputs = self._size, [set(each) for each in self._inputs]
-        uses = [0] * len(inputs)
-        for node in chain.from_iterable(inputs):
-            uses[node] += 1
+        size, inputs = self._size, self._inputs
+        nodes = self._in_order_of_use(count)
+        uses = Counter(chain.from_iterable(map(inputs.__getitem__, nodes)))
         members = [0] * len(inputs)  # of a junction
         ancestors = [0] * len(inputs)  # of an event, or of any of a junction's members
-        direct: list[list[int]] = [[] for _ in range(size)]
-        for node in sorted(range(len(inputs)), key=self._last_event.__getitem__):
+        direct = []
+        for node in nodes:
             poll()
             given = implied = 0
             for source in inputs[node]:
@@ -72,13 +71,24 @@ class Precedences:
                 members[node], ancestors[node] = given, implied
                 continue
             everything = given | implied
-            direct[node] = _bits(everything ^ implied)
-            ancestors[node] = everything if uses[node] else 0
+            direct.append(_bits(everything ^ implied))
+            ancestors[node] = everything if node in uses else 0
         return direct
+
+    def _in_order_of_use(self, count: int) -> list[int]:
+        """The first events, each after the junctions that it is the first to need."""
+        nodes, seen = [], set()
+        for event in range(count):
+            needed = [event]
+            for node in needed:
+                fresh = {each for each in self._inputs[node] if each >= self._size} - seen
+                seen |= fresh
+                needed += fresh
+            nodes += [*sorted(needed[1:]), event]
+        return nodes
 
     def _junction(self, nodes: Sequence[int]) -> int:
         self._inputs.append(list(nodes))
-        self._last_event.append(max(map(self._last_event.__getitem__, nodes)))
         return len(self._inputs) - 1
 
 

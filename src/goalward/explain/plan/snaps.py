@@ -15,6 +15,7 @@ from goalward.frontend.model import (
     Parameter,
     Snap,
 )
+from goalward.frontend.walking import function_terms
 from goalward.validation.timeline import TOLERANCE
 
 # A spanning effect is armed at the start, disarmed when its `over all` part fails, and fires at
@@ -29,7 +30,8 @@ class Snaps(NamedTuple):
     end: Action
 
 
-def snaps_of(action: DurativeAction) -> Snaps:
+def snaps_of(action: DurativeAction, changing: set[str]) -> Snaps:
+    """Only a bound on the duration that reads a `changing` function can order steps."""
     name, parameters, start, invariant, end, position, spanning = action
     arm, disarm, fire = [], [], []
     for index, (at_start, over_all, effect) in enumerate(spanning):
@@ -40,7 +42,12 @@ def snaps_of(action: DurativeAction) -> Snaps:
         fire.append(effect._replace(condition=And((armed, effect.condition))))
 
     def instant(snap: Snap, more: list[Effect]) -> Action:
-        condition = And((*_within_tolerance(snap.duration), snap.condition))
+        bounds = [
+            bound
+            for bound in snap.duration
+            if any(term.name in changing for term in function_terms(bound.right))
+        ]
+        condition = And((*_within_tolerance(bounds), snap.condition))
         return Action(name, (*parameters, STEP), condition, (*snap.effects, *more), position)
 
     return Snaps(

@@ -23,7 +23,7 @@ def explain_sequence(problem: Problem, plan: Interpretation, poll: Poll) -> Expl
     course.finish(len(events))
     dependencies = Dependencies(course, poll)
     steps = explained_steps(plan, course, dependencies, range(len(events) + 1))
-    return explanation_of(steps, dependencies.order.reduced(poll)[:-1], plan.verdict)
+    return explanation_of(steps, dependencies.order.reduced(len(events), poll), plan.verdict)
 
 
 def explained_steps(

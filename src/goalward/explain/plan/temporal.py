@@ -42,13 +42,15 @@ def explain_schedule(problem: Problem, plan: Interpretation, poll: Poll) -> Expl
     dependencies = Dependencies(walk.course, poll)
     owners = [*(place.owner for place in walk.places), len(plan.schedule)]
     steps = explained_steps(plan, walk.course, dependencies, owners)
-    waits = _waits(walk.places, dependencies.order.reduced(poll)[:-1])
+    waits = _waits(walk.places, dependencies.order.reduced(len(walk.places), poll))
     order = Precedences(len(steps))
     for first, second, _ in waits:
         if WORLD < first < second:
             order.require([first], [second])
     slack, path = slack_and_critical_path(plan.schedule, waits)
-    return explanation_of(list(map(_public, steps)), order.reduced(poll), plan.verdict)._replace(
+    return explanation_of(
+        list(map(_public, steps)), order.reduced(len(steps), poll), plan.verdict
+    )._replace(
         schedule=[
             Timing(step.start, step.action, step.duration, spare)
             for step, spare in zip(plan.schedule, slack, strict=True)
@@ -73,7 +75,10 @@ class _Walk:
         for index, (_, effect, position) in enumerate(problem.timed):
             timed = Action("", (), And(()), (effect,), position)
             self._events[timeline.Event("timed", index)] = Event(timed, ())
-        snaps = {id(action): snaps_of(action) for action in problem.domain.durative_actions}
+        effects = [effect for action in all_actions(problem.domain) for effect in action.effects]
+        effects += timed_effects(problem)
+        changing = {update.target.name for effect in effects for update in effect.updates}
+        snaps = {id(each): snaps_of(each, changing) for each in problem.domain.durative_actions}
         for index, ((action, args), step) in enumerate(
             zip(plan.readings, plan.schedule, strict=True)
         ):
@@ -83,9 +88,8 @@ class _Walk:
                 self._add_snaps(index, snaps[id(action)], (*args, str(index)), step.duration)
         events = [self._events[event] for each in self.happenings for event in each.events]
         self.course = Course(problem, [*events, *self._checks.values()], poll)
-        effects = [effect for action in all_actions(problem.domain) for effect in action.effects]
         tolerance = self.course.world.database.slack
-        tolerance.functions = timed_functions([*effects, *timed_effects(problem)])
+        tolerance.functions = timed_functions(effects)
         tolerance.amount = timeline.SLACK
 
     def take(self, happening: timeline.Happening) -> None:

@@ -38,6 +38,20 @@ function chooseLanes(layers) {
   return tips.length;
 }
 
+// A drawing that is wider than the window can be shrunk to it.
+function offerFit(width, height) {
+  const room = () => Math.min((svg.parentElement.clientWidth - 4) / width, 1);
+  svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  byId("fit").onchange = window.onresize = () => {
+    const scale = byId("fit").checked ? room() : 1;
+    svg.setAttribute("width", width * scale);
+    svg.setAttribute("height", height * scale);
+    byId("fitting").hidden = room() === 1;
+  };
+  byId("fit").checked = room() > 0.7;
+  window.onresize();
+}
+
 function drawLayers(steps, layers) {
   const LEFT = 44, GAP = 22, NARROWEST = 24;
   const lanes = chooseLanes(layers);
@@ -60,8 +74,7 @@ function drawLayers(steps, layers) {
     }
     top += height + GAP;
   });
-  svg.setAttribute("width", LEFT + lanes * (width + GAP));
-  svg.setAttribute("height", top);
+  offerFit(LEFT + lanes * (width + GAP), top);
 
   // Between lanes an arc keeps to the gaps, so that it crosses no step.
   function route(from, to) {
