@@ -95,7 +95,12 @@ class _Axis:
 
     def _halves(self, time: Number) -> int:
         """The nearest boundary between half cells."""
-        return (4 * (self.cells - 1) * time + self.span) // (2 * self.span)
+        # In whole numbers, since fractions are slow.
+        span, scaled = (
+            self.span.numerator * time.denominator,
+            time.numerator * self.span.denominator,
+        )
+        return (4 * (self.cells - 1) * scaled + span) // (2 * span)
 
 
 def _round_above(least: Fraction) -> Fraction:

@@ -77,7 +77,8 @@ class Precedences:
 
     def _in_order_of_use(self, count: int) -> list[int]:
         """The first events, each after the junctions that it is the first to need."""
-        nodes, seen = [], set()
+        nodes = []
+        seen: set[int] = set()
         for event in range(count):
             needed = [event]
             for node in needed:

@@ -1,15 +1,11 @@
-"""The critical path of a schedule, and each step's slack. Durations stay as they are."""
+"""The critical path of a schedule, and each step's slack. Times are whole ticks."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
 from heapq import heapify, heappop, heappush
-from math import lcm
 from typing import NamedTuple
 
 from goalward.explain.plan.steps import WORLD
-from goalward.frontend.model import Number, exact
-from goalward.frontend.schedule import TimedStep, makespan
 
 
 class Wait(NamedTuple):
@@ -17,22 +13,22 @@ class Wait(NamedTuple):
 
     first: int
     second: int
-    spare: Number  # how much closer they could be
+    spare: int  # how much closer they could be
 
 
 def slack_and_critical_path(
-    steps: Sequence[TimedStep], waits: Iterable[Wait]
-) -> tuple[list[Number], list[int]]:
+    starts: Sequence[int], ends: Sequence[int], waits: Iterable[Wait]
+) -> tuple[list[int], list[int]]:
     """The path is the chain that would end last if every step began as early as it could."""
-    end = makespan(steps)
+    makespan = max(ends, default=0)
     forwards, backwards = defaultdict(list), defaultdict(list)
     for first, second, spare in waits:
         forwards[first].append((second, spare))
         backwards[second].append((first, spare))
-    slack, _ = _leeway([end - step.end for step in steps], backwards)
-    advance, waits_for = _leeway([step.start for step in steps], forwards)
+    slack, _ = _leeway([makespan - end for end in ends], backwards)
+    advance, waits_for = _leeway(starts, forwards)
     path = []
-    last = max(range(len(steps)), key=lambda n: (steps[n].end - advance[n], n), default=WORLD)
+    last = max(range(len(ends)), key=lambda step: (ends[step] - advance[step], step), default=WORLD)
     while last != WORLD:
         path.append(last)
         last = waits_for[last]
@@ -40,22 +36,20 @@ def slack_and_critical_path(
 
 
 def _leeway(
-    limits: list[Number], pushes: Mapping[int, list[tuple[int, Number]]]
-) -> tuple[list[Number], list[int]]:
+    limits: Sequence[int], pushes: Mapping[int, list[tuple[int, int]]]
+) -> tuple[list[int], list[int]]:
     """How far each step can move, and the step that stops it, by Dijkstra's algorithm.
 
     It can move as far as its limit, and as far as one that `pushes` it plus the spare time.
     """
-    spares = [spare for each in pushes.values() for _, spare in each]
-    scale = lcm(*{time.denominator for time in (*limits, *spares)})  # as fractions compare slowly
-    room = {WORLD: 0} | {step: int(limit * scale) for step, limit in enumerate(limits)}
+    room = dict(enumerate(limits)) | {WORLD: 0}
     stoppers = [WORLD] * len(limits)
     queue = [(ticks, step) for step, ticks in room.items()]
     heapify(queue)
     while queue:
         ticks, step = heappop(queue)
         for other, spare in pushes.get(step, ()) if ticks == room[step] else ():
-            if (less := ticks + int(spare * scale)) < room[other]:
-                room[other], stoppers[other] = less, step
-                heappush(queue, (less, other))
-    return [exact(Fraction(room[step], scale)) for step in range(len(limits))], stoppers
+            if ticks + spare < room[other]:
+                room[other], stoppers[other] = ticks + spare, step
+                heappush(queue, (ticks + spare, other))
+    return [room[step] for step in range(len(limits))], stoppers

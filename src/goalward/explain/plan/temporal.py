@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from math import lcm
 from typing import NamedTuple
 
 from goalward.explain.plan.course import Course, Event, Record
@@ -13,8 +14,7 @@ from goalward.explain.plan.order import Precedences
 from goalward.explain.plan.slack import Wait, slack_and_critical_path
 from goalward.explain.plan.snaps import Snaps, is_private, snaps_of
 from goalward.explain.plan.steps import WORLD, explained_steps, explanation_of
-from goalward.frontend.model import Action, And, Number, Problem
-from goalward.frontend.schedule import makespan
+from goalward.frontend.model import Action, And, Number, Problem, exact
 from goalward.frontend.walking import all_actions, timed_effects
 from goalward.validation import timeline
 from goalward.validation.execution import timed_functions
@@ -38,21 +38,22 @@ def explain_schedule(problem: Problem, plan: Interpretation, poll: Poll) -> Expl
     walk = _Walk(problem, plan, poll)
     for happening in walk.happenings:
         walk.take(happening)
-    walk.course.finish(makespan(plan.schedule))
+    walk.course.finish(plan.verdict.makespan or 0)
     dependencies = Dependencies(walk.course, poll)
     owners = [*(place.owner for place in walk.places), len(plan.schedule)]
-    steps = explained_steps(plan, walk.course, dependencies, owners)
-    waits = _waits(walk.places, dependencies.order.reduced(len(walk.places), poll))
+    steps = list(map(_public, explained_steps(plan, walk.course, dependencies, owners)))
+    starts, ends = [s.start for s in plan.schedule], [s.end for s in plan.schedule]
+    ticks = _Ticks([*starts, *ends, *(timed.time for timed in problem.timed)])
+    waits = _waits(walk.places, dependencies.order.reduced(len(walk.places), poll), ticks)
     order = Precedences(len(steps))
     for first, second, _ in waits:
         if WORLD < first < second:
             order.require([first], [second])
-    slack, path = slack_and_critical_path(plan.schedule, waits)
-    return explanation_of(
-        list(map(_public, steps)), order.reduced(len(steps), poll), plan.verdict
-    )._replace(
+    slack, path = slack_and_critical_path([*map(ticks.of, starts)], [*map(ticks.of, ends)], waits)
+    direct = order.reduced(len(steps), poll)
+    return explanation_of(steps, direct, plan.verdict)._replace(
         schedule=[
-            Timing(step.start, step.action, step.duration, spare)
+            Timing(step.start, step.action, step.duration, ticks.time(spare))
             for step, spare in zip(plan.schedule, slack, strict=True)
         ],
         events=walk.changes,
@@ -137,20 +138,31 @@ def _subjects(record: Record) -> Iterator[str]:
             yield from (variable.text for variable, _ in reason.terms)
 
 
-def _waits(places: list[_Place], direct: list[list[int]]) -> list[Wait]:
+class _Ticks:
+    """Times as whole numbers, since fractions are slow."""
+
+    def __init__(self, times: Iterable[Number]) -> None:
+        self._scale = lcm(SEPARATION.denominator, *{time.denominator for time in times})
+
+    def of(self, time: Number) -> int:
+        return time.numerator * (self._scale // time.denominator)
+
+    def time(self, ticks: int) -> Number:
+        return exact(Fraction(ticks, self._scale))
+
+
+def _waits(places: list[_Place], direct: list[list[int]], ticks: _Ticks) -> list[Wait]:
+    times, most = [ticks.of(place.time) for place in places], ticks.of(MOST_SEPARATION)
     pairs = [
-        (first, second, second.time - first.time)
-        for second, before in zip(places, direct, strict=True)
-        for first in map(places.__getitem__, before)
-        if first.moves_with != second.moves_with
+        (places[first].moves_with, place.moves_with, times[second] - times[first])
+        for second, place in enumerate(places)
+        for first in direct[second]
+        if places[first].moves_with != place.moves_with
     ]
-    gaps = Counter(gap for _, _, gap in pairs if 0 < gap <= MOST_SEPARATION)
-    separation = max(gaps, key=gaps.__getitem__, default=SEPARATION)
+    gaps = Counter(gap for _, _, gap in pairs if 0 < gap <= most)
+    separation = max(gaps, key=gaps.__getitem__, default=ticks.of(SEPARATION))
     # An invariant needs no gap. Where the plan leaves one there, it is taken to be meant.
-    return [
-        Wait(first.moves_with, second.moves_with, max(gap - separation, 0))
-        for first, second, gap in pairs
-    ]
+    return [Wait(first, second, max(gap - separation, 0)) for first, second, gap in pairs]
 
 
 def _kept(facts: Iterable[str]) -> list[str]:
