@@ -31,7 +31,9 @@ PIPE_WIDTH = 100  # of a chart
 
 
 @click.command("explain", short_help="Show what each step of a plan is for, and their order.")
-@click.option("--plan", "plan_path", type=FILE, metavar="FILE", help="Explain this plan.")
+@click.option(
+    "--plan", "plan_path", type=FILE, metavar="FILE", help="Explain this plan; - is stdin."
+)
 @click.option("--optimal", is_flag=True, help="Find a cheapest plan to explain.")
 @click.option(
     "--why-not",
@@ -48,10 +50,10 @@ def command(
     must stay in order, and which may run together. With time, also the critical path.
 
     \b
-      plan explain problem.pddl                          a plan that it finds
-      plan explain problem.pddl --plan my.plan           anyone's plan; - is stdin
-      plan explain problem.pddl --graph plan.html        a page that steps through it
-      plan explain problem.pddl --why-not '(fly p1 * *)' what that would cost
+      plan explain p.pddl                        a plan that it finds
+      plan explain p.pddl --plan my.plan         anyone's plan
+      plan explain p.pddl --graph plan.html      a page to step through
+      plan explain p.pddl --why-not '(fly * b)'  what that would cost
 
     Exits with 1 if the plan is invalid, and otherwise as the search does.
     """
