@@ -112,3 +112,106 @@ def test_the_default_solves_the_warehouse(shared, name):
     problem = parse((folder / "domain.pddl").read_text(), (folder / f"{name}.pddl").read_text())
     outcome = find_plan(grounded(problem), SearchOptions(), Budget().branch(10**9), Counts())
     assert is_valid(problem, outcome.plan)
+
+
+def each(template, *lists):
+    return " ".join(template.format(*values) for values in zip(*lists, strict=False))
+
+
+def in_one_pass(domain, objects, init, goal):
+    """The steps of the valid plan that the first pass finds."""
+    problem = parse(
+        f"(define (domain d) (:requirements :adl :fluents) {domain})",
+        f"(define (problem p) (:domain d) (:objects {objects}) (:init {init})"
+        f" (:goal (and {goal})))",
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(passes, "MOST_PASSES", 1)
+        plan = serial(problem)[0].plan
+    assert is_valid(problem, plan)
+    return plan.lines
+
+
+ROBOTS = """(:types robot place cell)
+  (:predicates (at ?r - robot ?p - place) (road ?p ?q - place) (dock ?p - place) (done ?p - place)
+    (spare ?c - cell ?p - place))
+  (:functions (charge ?r - robot))
+  (:action go :parameters (?r - robot ?p ?q - place)
+    :precondition (and (at ?r ?p) (or (road ?p ?q) (road ?q ?p)) (>= (charge ?r) 1))
+    :effect (and (not (at ?r ?p)) (at ?r ?q) (decrease (charge ?r) 1)))
+  (:action work :parameters (?r - robot ?p - place) :precondition (at ?r ?p) :effect (done ?p))
+  (:action recharge :parameters (?r - robot ?p - place)
+    :precondition (and (at ?r ?p) (dock ?p)) :effect (assign (charge ?r) 9))
+  (:action swap :parameters (?r - robot ?c - cell ?p - place)
+    :precondition (and (at ?r ?p) (spare ?c ?p))
+    :effect (and (not (spare ?c ?p)) (assign (charge ?r) 3)))"""
+
+
+def on_a_line(robots, init, goal):
+    """p0 to p9 lie in a row. `robots` has each one's place and charge."""
+    places, numbers = range(10), range(len(robots))
+    objects = f"{each('p{}', places)} - place {each('r{}', numbers)} - robot"
+    objects += f" {each('c{}', range(30))} - cell"
+    starts = each("(at r{0} p{1[0]}) (= (charge r{0}) {1[1]})", numbers, robots)
+    return in_one_pass(
+        ROBOTS, objects, f"{each('(road p{} p{})', places, places[1:])} {starts} {init}", goal
+    )
+
+
+def test_it_takes_a_refill_that_the_relaxed_plan_does_without():
+    steps = on_a_line([(0, 3)], each("(spare c{} p{})", range(30), [3, 6] * 15), "(done p9)")
+    assert sum("swap" in step for step in steps) == 2
+
+
+@pytest.mark.parametrize("charge", [2, 3], ids=["empty", "too low for the next goal"])
+def test_it_goes_back_to_recharge_an_agent_that_it_has_run_down(charge):
+    steps = on_a_line([(2, charge)], "(dock p1)", "(done p4) (done p9)")
+    assert steps[:2] == ["(go r0 p2 p1)", "(recharge r0 p1)"]
+
+
+def test_it_sends_another_agent_if_the_nearest_is_not_up_to_it():
+    steps = on_a_line([(5, 1), (0, 20)], "", "(done p7) (at r0 p5)")
+    assert "(work r1 p7)" in steps
+
+
+def test_an_agent_goes_home_only_after_its_last_errand():
+    steps = on_a_line([(0, 50), (9, 50)], "", "(done p2) (done p3) (done p4) (at r0 p0)")
+    assert sum("go" in step for step in steps) == 8
+
+
+def test_it_gathers_off_a_one_way_road_what_later_goals_need():
+    domain = """(:predicates (at ?p) (way ?p ?q) (lies ?s ?p) (has ?s) (site ?t ?p) (done ?t))
+      (:action walk :parameters (?p ?q) :precondition (and (at ?p) (way ?p ?q))
+        :effect (and (not (at ?p)) (at ?q)))
+      (:action take :parameters (?s ?p) :precondition (and (at ?p) (lies ?s ?p))
+        :effect (and (not (lies ?s ?p)) (has ?s)))
+      (:action use :parameters (?s ?t ?p) :precondition (and (at ?p) (site ?t ?p) (has ?s))
+        :effect (and (not (has ?s)) (done ?t)))"""
+    stages = range(12)
+    stage = "(way p{0} p{1}) (way p{0} hut{0}) (way hut{0} p{0}) (lies s{0} hut{0}) (site t{0} p12)"
+    objects = f"{each('p{0} hut{0} s{0} t{0}', stages)} p12"
+    init = f"(at p0) {each(stage, stages, range(1, 13))}"
+    steps = in_one_pass(domain, objects, init, each("(done t{})", stages))
+    assert sum("take" in step for step in steps) == 12
+
+
+def test_it_leaves_the_things_that_suit_everybody_to_those_who_need_them():
+    domain = """(:predicates (left ?meal) (suits ?meal ?guest) (fed ?guest))
+      (:action feed :parameters (?meal ?guest) :precondition (and (left ?meal) (suits ?meal ?guest))
+        :effect (and (not (left ?meal)) (fed ?guest)))"""
+    numbers = range(20)
+    suits = [f"(suits m{m} g{g})" for m in numbers for g in numbers if m % 2 or not g % 2]
+    init = f"{each('(left m{})', numbers)} {' '.join(suits)}"
+    in_one_pass(domain, each("m{0} g{0}", numbers), init, each("(fed g{})", numbers))
+
+
+def test_where_it_gets_nowhere_it_soon_ceases_to_be_promising():
+    domain = """(define (domain d) (:functions (x) (y))
+      (:action right :effect (increase (x) 2)) (:action left :effect (decrease (x) 2)))"""
+    problem = "(define (problem p) (:domain d) (:init (= (x) 0)) (:goal (= (x) 1)))"
+    transitions = Transitions(grounded(parse(domain, problem)), Budget())
+    hopeless = SerialSearch(transitions, Counts())
+    assert hopeless.is_promising
+    assert hopeless.run(10**12) is None
+    assert not hopeless.is_promising
+    assert transitions.budget.work < 2 * passes.CREDIT

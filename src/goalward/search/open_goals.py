@@ -45,6 +45,11 @@ class OpenGoals:
         self.goals.pop()
         return goal
 
+    def put_back(self, goal: i32) -> None:
+        """It goes after all the others."""
+        self.rank.data[goal] = 1 + max([self.rank.data[other] for other in self.goals], default=0)
+        self.goals.push(goal)
+
     def note_reached(self, goal: i32) -> cython.int:
         for waiting in self.later[goal]:
             self.rank.data[waiting] -= WAITING

@@ -40,7 +40,7 @@ class Amounts:
                     for variable in monomial:
                         vote = variable, coefficient > 0
                         self.votes[vote] = self.votes.get(vote, 0) + uses
-        transitions.budget.spend(1000 * (task.n_actions + len(task.numbers.constraints)))
+        transitions.budget.spend(200 * (task.n_actions + len(task.numbers.constraints)))
 
     def updated_by(self, action: int) -> set[int]:
         task = self.task

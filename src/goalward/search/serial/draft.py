@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import cython
 from cython.cimports.goalward.search.serial.flags import any_flagged
+from cython.cimports.goalward.states.packing import all_hold
 from cython.cimports.goalward.states.successors import Transitions
 from cython.cimports.goalward.support.buffers import Ints, Pool
 from cython.cimports.goalward.support.native import copy_words, i32
@@ -55,9 +56,11 @@ class Draft:
     def until(self, facts: list[int], actions: list[int]) -> "Draft":
         """This draft, followed by the actions up to the first after which the facts hold."""
         longer: Draft = self.then(())
+        wanted: Ints = Ints(facts)
         for action in actions:
-            if longer.unmet(facts):
-                longer.take(action)
+            if all_hold(self.transitions.layout, longer.state, wanted.all()):
+                break
+            longer.take(action)
         return longer
 
     def extends(self, other: "Draft") -> bool:
@@ -72,32 +75,23 @@ class Draft:
         steps = self.steps
         return [step for step in steps.data[len(beginning.steps) : steps.size]]
 
-    def gathering(self, missed: list[int]) -> "Draft":
-        """The same steps, and among them whatever gains a missed fact and is not in their way."""
-        task, layout = self.transitions.task, self.transitions.layout
+    def free_to_gain(self, facts: list[int]) -> list[int]:
+        """Those that no step needs, and that some action adds without deleting what one needs."""
+        task = self.transitions.task
         pool: Pool = Pool()
         is_needed = pool.flags(task.n_facts)
         for step in self.steps.data[: self.steps.size]:
             pre = task.pre.of(step)
             for needed in pre.data[: pre.size]:
                 is_needed[needed] = True
-        gains: Ints = Ints()
-        chances: Ints = Ints()
-        fact: i32
-        for fact in missed:
+        free = []
+        for fact in facts:
             adders = task.adders().of(fact)
-            self.transitions.budget.spend(10 + 4 * adders.size)
+            self.transitions.budget.spend(50 + 4 * adders.size)
+            if is_needed[fact]:
+                continue
             for action in adders.data[: adders.size]:
                 if not any_flagged(is_needed, task.delete.of(action)):
-                    gains.push(fact)
-                    chances.push(action)
-        richer: Draft = Draft(self.transitions)
-        for step in self.steps.data[: self.steps.size]:
-            self.transitions.budget.spend(4 * chances.size)
-            for place in range(chances.size):
-                action = chances.data[place]
-                is_open = self.transitions.allows(richer.state, action)
-                if is_open and not layout.holds(richer.state, gains.data[place]):
-                    richer.take(action)
-            richer.take(step)
-        return richer
+                    free.append(fact)
+                    break
+        return free

@@ -1,6 +1,6 @@
-"""An errand reaches one more goal, and leaves the kept ones true.
+"""An errand reaches one more goal, its *aim*, and leaves the kept ones true.
 
-It searches the scope of the goal's relaxed plan, where other agents multiply no states. If that
+It searches the scope of the aim's relaxed plan, where other agents multiply no states. If that
 fails, there is a remedy for each way in which a relaxed plan can mislead.
 """
 
@@ -30,24 +30,26 @@ DISCOURAGEMENT = 4  # in steps
 
 
 class Errands:
-    """Each attempt gives a draft in which the goal and the kept goals hold, or None."""
+    """Each attempt gives a draft in which the aims and the kept goals hold, or None."""
 
     def __init__(
         self, transitions: Transitions, counts: Counts, guide: Guide, search_work: int
     ) -> None:
         self._transitions, self._counts = transitions, counts
         self._guide, self._search_work = guide, search_work
+        self.n_done = 0  # counted by the callers, who know which results they keep
+        self._was_too_large = False  # the last scope that was searched
         self._remedies = [Errands._widen, Errands._redo, Errands._advance, Errands._detour]
 
-    def reach(self, draft: Draft, goal: int, kept: list[int]) -> Attempt:
+    def reach(self, draft: Draft, aims: list[int], kept: list[int]) -> Attempt:
         """By any means. The result may lack some of the draft's steps."""
-        sketch = self._guide.sketch(draft, [goal])
+        sketch = self._guide.sketch(draft, aims)
         if sketch is None:
             return None
-        if longer := (yield from self.search(draft, sketch, [goal], kept, CONFINED)):
+        if longer := (yield from self.search(draft, sketch, aims, kept, CONFINED)):
             return longer
         for remedy in self._remedies:
-            longer = yield from remedy(self, draft, sketch, goal, kept)
+            longer = yield from remedy(self, draft, sketch, aims, kept)
             if longer:
                 self._remedies.remove(remedy)  # what has worked is tried first next time
                 self._remedies.insert(0, remedy)
@@ -69,37 +71,43 @@ class Errands:
             actions = scope.actions(draft, kept, has_side_effects)
             search = ScopedSearch(scope, actions, draft, aims + kept, self._counts)
             longer = search.run(self._search_work)
-            if longer or not search.is_exhausted:
+            self._was_too_large = not search.is_exhausted
+            if longer or self._was_too_large:
                 return longer
         return None
 
-    def scope_of(self, sketch: Sketch, goal: int) -> Scope:
-        return Scope(self._transitions, sketch, [goal], Width.MEANS)
+    def insist(self, draft: Draft, sketch: Sketch, aims: list[int], kept: list[int]) -> Attempt:
+        """With the sketch's agents and no others."""
+        longer = yield from self.search(draft, sketch, aims, kept)
+        return longer or (yield from self._redo(draft, sketch, aims, kept))
 
-    def _widen(self, draft: Draft, sketch: Sketch, goal: int, kept: list[int]) -> Attempt:
+    def scope_of(self, sketch: Sketch, aims: list[int]) -> Scope:
+        return Scope(self._transitions, sketch, aims, Width.MEANS)
+
+    def _widen(self, draft: Draft, sketch: Sketch, aims: list[int], kept: list[int]) -> Attempt:
         """The way may need something that the relaxed plan does without, such as a refill."""
-        return self.search(draft, sketch, [goal], kept, LOOSE)
+        return self.search(draft, sketch, aims, kept, LOOSE)
 
-    def _redo(self, draft: Draft, sketch: Sketch, goal: int, kept: list[int]) -> Attempt:
+    def _redo(self, draft: Draft, sketch: Sketch, aims: list[int], kept: list[int]) -> Attempt:
         """The agent may have been run down. Undo its last steps, and do their work with this."""
-        scope, steps = self.scope_of(sketch, goal), list(draft.steps)
+        scope, steps = self.scope_of(sketch, aims), list(draft.steps)
         own = [place for place, step in enumerate(steps) if scope.is_changed_by(step)]
         for count in UNDONE_STEPS if own else ():
             shorter = draft.without(own[-count:])
             lost = Draft(self._transitions).unmet(shorter.unmet(kept))
             both = Sketch([steps[p] for p in own[-count:]] + sketch.actions, sketch.subgoals)
-            longer = yield from self.search(shorter, both, [*lost, goal], kept)
-            if longer or count >= len(own):
+            longer = yield from self.search(shorter, both, lost + aims, kept)
+            if longer or self._was_too_large or count >= len(own):
                 return longer
         return None
 
-    def _advance(self, draft: Draft, sketch: Sketch, goal: int, kept: list[int]) -> Attempt:
+    def _advance(self, draft: Draft, sketch: Sketch, aims: list[int], kept: list[int]) -> Attempt:
         """The relaxed plan may use one thing many times. Follow a fresh one, again and again."""
         shortest, stalls = len(sketch.actions), 0
         while stalls <= MOST_STALLS:
             yield
             longer = self._guide.follow(draft, sketch)
-            if not (unmet := longer.unmet([goal, *kept])):
+            if not (unmet := longer.unmet(aims + kept)):
                 return longer
             if not longer.after(draft) or not (fresh := self._guide.sketch(longer, unmet)):
                 break
@@ -108,15 +116,15 @@ class Errands:
             shortest = min(shortest, len(sketch.actions))
         return None
 
-    def _detour(self, draft: Draft, sketch: Sketch, goal: int, kept: list[int]) -> Attempt:
+    def _detour(self, draft: Draft, sketch: Sketch, aims: list[int], kept: list[int]) -> Attempt:
         """The agent may not be up to it. Make its actions dearer, so that another is chosen."""
         for _ in range(MOST_DETOURS):
             yield
-            actions = self.scope_of(sketch, goal).actions(draft, kept, has_side_effects=False)
+            actions = self.scope_of(sketch, aims).actions(draft, kept, has_side_effects=False)
             self._guide.discourage(actions, DISCOURAGEMENT)
-            other = self._guide.sketch(draft, [goal], with_care=True)
+            other = self._guide.sketch(draft, aims, with_care=True)
             if other and other != sketch:
-                if longer := (yield from self.search(draft, other, [goal], kept)):
+                if longer := (yield from self.insist(draft, other, aims, kept)):
                     return longer
                 sketch = other
         return None

@@ -1,10 +1,9 @@
 """Relaxed plans for single goals, under prices that steer them towards what is plentiful."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import cython
-from cython.cimports.goalward.heuristics.relaxation.best_supporters import BestSupporters
+from cython.cimports.goalward.heuristics.relaxation.best_supporters import BestSupporters, Supporter
 from cython.cimports.goalward.search.engine import Counts
 from cython.cimports.goalward.search.lookahead import Lookahead
 from cython.cimports.goalward.search.open_goals import OpenGoals
@@ -91,16 +90,18 @@ class Guide:
             return []
         goals = list(open_goals.goals)
         before = budget.work
-        is_in_reach = self.explore(draft, goals)
+        lost = self.out_of_reach(draft, goals)
         self.explored, self.exploration_work = draft, budget.work - before
-        may_hurry = is_in_reach and self.task.numbers is None
+        may_hurry = not lost and self.task.numbers is None
         n_goals = self.task.goal.size
         self.shortcuts = self.exploration_work * n_goals // EXPLORING if may_hurry else 0
         self.is_hasty = self.shortcuts > 0
-        return [] if is_in_reach else self.out_of_reach(goals)
+        return lost
 
-    def out_of_reach(self, facts: Iterable[int]) -> list[int]:
-        """After an exploration that cut off a goal, it may be asked about any facts."""
+    def out_of_reach(self, draft: Draft, facts: list[int]) -> list[int]:
+        """Those that cannot be reached from the draft, even if deletes are ignored."""
+        if not facts or self.explore(draft, facts):
+            return []
         return [fact for fact in facts if self.additive.cost[fact] == INFINITE]
 
     def take_nearest(self, goals: OpenGoals) -> int:
@@ -109,11 +110,11 @@ class Guide:
 
     def sketch(self, draft: Draft, goals: list[int], with_care: bool = False) -> Sketch | None:
         """A relaxed plan from the draft to the goals. With care, it is from h_add's supporters."""
-        hurries = self.is_hasty and not with_care
-        if draft is self.explored and not with_care:
-            self.aim(goals)
-        elif not ((hurries and self.chains_back(draft, goals)) or self.explore(draft, goals)):
+        if not self.find_supporters(draft, goals, with_care):
             return None
+        while self.drop_needless_supporter(goals):
+            pass
+        self.aim(goals)
         self.additive.extract(draft.state)
         subgoals = [fact for fact in self.additive.subgoals if fact < self.task.n_facts]
         return Sketch(list(self.additive.plan), subgoals)
@@ -123,6 +124,46 @@ class Guide:
         steps = self.lookahead.follow(draft.state, Ints(sketch.actions), Ints(sketch.subgoals))
         self.counts.generated += steps.size
         return draft.then(steps)
+
+    @cython.cfunc
+    def find_supporters(self, draft: Draft, goals: list[int], with_care: bool) -> cython.bint:
+        if with_care:
+            return self.explore(draft, goals)
+        if draft is self.explored or (self.is_hasty and self.chains_back(draft, goals)):
+            return True
+        return self.explore(draft, goals)
+
+    @cython.cfunc
+    def drop_needless_supporter(self, goals: list[int]) -> cython.bint:
+        """Drop one that is there for a single fact, which another of them adds anyway.
+
+        It would bring into the scope objects that have nothing to do with the goals.
+        """
+        supporter, relaxed = self.additive.supporter, self.additive.relaxed
+        supported: dict[int, list[int]] = {}  # by operator
+        for fact in self.subgoals_of(goals):
+            supported.setdefault(supporter[fact].operator, []).append(fact)
+        for operator in supported:
+            for place in range(relaxed.add.start(operator), relaxed.add.end(operator)):
+                fact = relaxed.add.items.data[place]
+                rival = supporter[fact].operator
+                if (
+                    rival == operator
+                    or supported.get(rival) != [fact]
+                    or not self.task.is_basic(fact)
+                ):
+                    continue
+                if fact not in self.subgoals_of(relaxed.pre[operator]):
+                    supporter[fact] = Supporter(operator, place)
+                    return True
+        return False
+
+    @cython.cfunc
+    def subgoals_of(self, facts: list[int]) -> list[int]:
+        self.aim(list(dict.fromkeys(facts)))
+        self.additive.list_subgoals()
+        self.additive.budget.spend(200 * self.additive.subgoals.size)
+        return list(self.additive.subgoals)
 
     @cython.cfunc
     def explore(self, draft: Draft, goals: list[int]) -> cython.bint:
@@ -135,9 +176,8 @@ class Guide:
     def chains_back(self, draft: Draft, goals: list[int]) -> cython.bint:
         self.explored = None
         self.aim(goals)
-        return cython.cast(Backchaining, self.additive).chain_back(
-            draft.state, self.exploration_work
-        )
+        additive = cython.cast(Backchaining, self.additive)
+        return additive.chain_back(draft.state, self.exploration_work)
 
     @cython.cfunc
     def aim(self, goals: list[int]) -> cython.int:

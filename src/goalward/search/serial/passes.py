@@ -1,7 +1,7 @@
 """Goal serialisation, for tasks with many agents and with things that run out.
 
 A *pass* reaches the goals one by one from s0, each by an errand. If it fails, the goals that it
-left stranded go earlier in the next (squeaky wheel optimisation, Joslin and Clements 1999).
+left stranded go earlier in the next, as in squeaky wheel optimisation.
 
 An errand sees only a part of the task. So a plan is a plan, but a failure proves nothing.
 """
@@ -11,18 +11,21 @@ from collections.abc import Mapping
 
 from goalward.search.engine import Counts, Ending
 from goalward.search.open_goals import OpenGoals
+from goalward.search.serial.amounts import Amounts
 from goalward.search.serial.draft import Draft
 from goalward.search.serial.errands import CONFINED, Attempt, Errands, Pausing
+from goalward.search.serial.gathering import gather
 from goalward.search.serial.guide import Guide
 from goalward.states.successors import Transitions
 
 # All found by trial.
 MOST_PASSES = 30
 SEARCH_WORKS = (20_000_000, 20_000_000, 40_000_000, 80_000_000)  # by pass: for one scope
-THRIFTS = (1, 16, 64, 256)  # by pass
-CREDIT = 40_000_000  # the work that it may do before it has reached a goal
-CREDIT_PER_GOAL = 4_000_000  # each also grows with the task
-CREDIT_PER_MENTION = 10
+THRIFTS = (1, 16, 64, 256)  # by pass: how many steps the scarcest fact is worth
+ERRANDS_PER_FAILURE = 10
+# The work for which it is promising. Both parts also grow with the task.
+CREDIT, CREDIT_PER_MENTION = 40_000_000, 10
+CREDIT_PER_ERRAND = 8_000_000
 
 
 class SerialSearch:
@@ -30,6 +33,8 @@ class SerialSearch:
 
     def __init__(self, transitions: Transitions, counts: Counts) -> None:
         self._transitions, self._counts = transitions, counts
+        if transitions.task.numbers is not None:
+            transitions.shared(Amounts)  # now, so that it uses up no credit
         self._started, self._size = transitions.budget.work, transitions.task.size
         self._most_errands = 0  # in one pass
         self._passes = self._make_passes()
@@ -38,7 +43,7 @@ class SerialSearch:
     def is_promising(self) -> bool:
         """Whether its best pass has reached enough goals to justify all its work."""
         credit = CREDIT + CREDIT_PER_MENTION * self._size
-        credit += self._most_errands * (CREDIT_PER_GOAL + self._size)
+        credit += self._most_errands * (CREDIT_PER_ERRAND + self._size)
         return self._transitions.budget.work - self._started <= credit
 
     def run(self, work: int) -> Ending | None:
@@ -67,9 +72,20 @@ class SerialSearch:
         return None
 
     def _order(self, failures: Counter[int], number: int) -> dict[int, int]:
-        """Each goal's urgency. In every other pass, ties go to the goal with fewer achievers."""
-        task = self._transitions.task
-        keys = {g: (failures[g], -len(task.adders()[g]) if number % 2 else 0) for g in task.goal}
+        """Each goal's urgency, chiefly by how often it was stranded.
+
+        Most passes keep from the start what holds there. In every other, ties go to the goal
+        with fewer achievers.
+        """
+        task, start = self._transitions.task, Draft(self._transitions)
+        keys = {
+            goal: (
+                number % 3 != 2 and start.holds(goal),
+                failures[goal],
+                -len(task.adders()[goal]) if number % 2 else 0,
+            )
+            for goal in task.goal
+        }
         ranks = {key: rank for rank, key in enumerate(sorted(set(keys.values())))}
         return {goal: ranks[key] for goal, key in keys.items()}
 
@@ -80,14 +96,16 @@ def _in_pass(values: tuple[int, ...], number: int) -> int:
 
 
 class Pass:
-    """An errand may have to restore kept goals, as by driving home. Those steps are put off,
-    since the agent's next errand can often do without them.
+    """Reaches the open goals one by one, and keeps each.
+
+    An errand may have to restore kept goals, as by driving home. Those steps are put off, since
+    the agent's next errand can often do without them.
     """
 
     def __init__(
         self, transitions: Transitions, counts: Counts, urgency: Mapping[int, int], number: int
     ) -> None:
-        self._n_basic = transitions.task.n_basic
+        self._transitions = transitions
         self._guide = Guide(transitions, counts, _in_pass(THRIFTS, number))
         self._errands = Errands(transitions, counts, self._guide, _in_pass(SEARCH_WORKS, number))
         self._open = OpenGoals(transitions, urgency)
@@ -95,7 +113,11 @@ class Pass:
         self._put_off: list[int] = []
         self._kept: list[int] = []
         self.stranded: list[int] = []
-        self.n_errands = 0
+        self._n_failures = 0
+
+    @property
+    def n_errands(self) -> int:
+        return self._errands.n_done
 
     def finished(self) -> Draft:
         """The kept goals always hold after this."""
@@ -109,22 +131,33 @@ class Pass:
             goal = self._guide.take_nearest(self._open)
             if not self.finished().holds(goal):
                 self.stranded = yield from self._reach(goal)
-                self.n_errands += not self.stranded
+                if self.stranded == [goal] and self._may_put_back():
+                    self.stranded = []
+                    self._open.put_back(goal)
+                    continue
+                self._errands.n_done += not self.stranded
             self._kept.append(goal)
             self._open.note_reached(goal)
+
+    def _may_put_back(self) -> bool:
+        """A pass that has come far is not given up for one failure."""
+        self._n_failures += 1
+        return bool(self._open.goals) and self._n_failures <= self.n_errands // ERRANDS_PER_FAILURE
 
     def _cut_off(self, draft: Draft) -> list[int]:
         return self._guide.cut_off(draft, self._open)
 
     def _reach(self, goal: int) -> Pausing[list[int]]:
+        """Returns the goals that are stranded: this one, or those that it cannot but cut off."""
         before = self.finished()
         if not (self._put_off and (yield from self._carry_on(goal))):
-            longer = yield from self._errands.reach(before, goal, self._kept)
+            longer = yield from self._errands.reach(before, [goal], self._kept)
             if longer is None:
                 return [goal]
             self._adopt(before, longer, goal, [])
         if cut_off := self._cut_off(self._draft):
-            longer = self._gather(goal) or (yield from self._spare(before, goal, cut_off[0]))
+            longer = yield from self._spare(before, goal, cut_off[0])
+            longer = longer or (yield from self._gather(goal))
             if longer is None:
                 return cut_off
             self._draft, self._put_off = longer, []
@@ -135,7 +168,7 @@ class Pass:
         draft = self._draft
         if (sketch := self._guide.sketch(draft, [goal])) is None:
             return False
-        scope = self._errands.scope_of(sketch, goal)
+        scope = self._errands.scope_of(sketch, [goal])
         own = [step for step in self._put_off if scope.is_changed_by(step)]
         others = [step for step in self._put_off if not scope.is_changed_by(step)]
         left_to_others = set(draft.then(own).unmet(self._kept))
@@ -148,26 +181,25 @@ class Pass:
         return True
 
     def _adopt(self, before: Draft, longer: Draft, goal: int, still_put_off: list[int]) -> None:
-        self._draft = (
-            before.until([goal], longer.after(before)) if longer.extends(before) else longer
-        )
+        """Put off the steps after the goal, unless the errand has also changed earlier ones."""
+        is_appended = longer.extends(before)
+        self._draft = before.until([goal], longer.after(before)) if is_appended else longer
         self._put_off = longer.after(self._draft) + still_put_off
 
-    def _gather(self, goal: int) -> Draft | None:
-        """Goals have been cut off. Perhaps they only need what could have been had on the way."""
-        draft = self.finished()
-        richer = draft.gathering(self._guide.out_of_reach(range(self._n_basic)))
-        if len(richer.steps) <= len(draft.steps) or richer.unmet([goal, *self._kept]):
+    def _gather(self, goal: int) -> Attempt:
+        """The goals that were cut off may only need what could have been had on the way."""
+        richer = yield from gather(self._transitions, self._guide, self._errands, self.finished())
+        if richer is None or richer.unmet([goal, *self._kept]) or self._cut_off(richer):
             return None
-        return None if self._cut_off(richer) else richer
+        return richer
 
     def _spare(self, before: Draft, goal: int, victim: int) -> Attempt:
         """Another way to the goal, after which the victim can really be reached."""
         aims = [goal, victim]
-        if (sketch := self._guide.sketch(before, aims, with_care=True)) is None:
+        sketch = self._guide.sketch(before, aims, with_care=True)
+        both = sketch and (yield from self._errands.insist(before, sketch, aims, self._kept))
+        if not both:
             return None
-        both = yield from self._errands.search(before, sketch, aims, self._kept)
-        if both is None:
-            return None
-        longer = before.until([goal, *self._kept], both.after(before))
+        # The steps that are only for the victim have shown that there is a way, and can go.
+        longer = Draft(self._transitions).until([goal, *self._kept], list(both.steps))
         return None if self._cut_off(longer) else longer

@@ -20,7 +20,9 @@ cdef class Scope:
     cdef set variables
     cdef u8* is_barred  # by fact: a value of an aim's variable that the sketch does without
     cdef Ints stages  # the values that the aims' variables take in the sketch, in order
+    cdef Ints aims  # those that need no axioms, in the order in which they are to be reached
     cdef int admit(self, Row facts) except -1
+    cdef Ints changers(self)
     cdef bint is_possible(self, i32 action, u64* state) noexcept
     cdef bint is_confined(self, i32 action) noexcept
     cdef bint is_harmless(self, i32 action, u8* is_beyond_repair) noexcept

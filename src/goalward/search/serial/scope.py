@@ -55,9 +55,8 @@ class Scope:
                 self.is_barred[value] = not self.has_fact[value]
         added = (fact for action in sketch.actions for fact in task.add[action])
         on_the_way = [fact for fact in added if not of_aims.isdisjoint(task.groups_of[fact])]
-        self.stages = Ints(
-            dict.fromkeys(on_the_way + [a for a in aims if not is_axiomatic(task, a)])
-        )
+        self.aims = Ints([aim for aim in aims if not is_axiomatic(task, aim)])
+        self.stages = Ints(dict.fromkeys([*on_the_way, *self.aims]))
         self._admit_numbers(sketch.actions)
         transitions.budget.spend(5000 + task.n_facts // 8 + 1000 * len(sketch.actions))
 
@@ -92,18 +91,7 @@ class Scope:
 
         Even with side effects, none deletes a kept goal that could not be restored.
         """
-        task = self.task
-        candidates: Ints = Ints()
-        adders: Lists = task.adders()
-        effect_adders: Lists = task.effect_adders()
-        for fact in self.facts.data[: self.facts.size]:
-            candidates.push_all(adders.of(fact))
-            effects = effect_adders.of(fact)
-            for effect in effects.data[: effects.size]:
-                candidates.push(task.effect_action.data[effect])
-        for variable in sorted(self.variables):
-            updaters: Lists = self.amounts.updaters
-            candidates.push_all(updaters.of(variable))
+        task, candidates = self.task, self.changers()
         pool: Pool = Pool()
         is_seen, is_beyond_repair = pool.flags(task.n_actions), pool.flags(task.n_facts)
         for goal in kept:
@@ -113,15 +101,28 @@ class Scope:
         for action in candidates.data[: candidates.size]:
             if not is_seen[action]:
                 is_seen[action] = True
-                fits = (
-                    self.is_harmless(action, is_beyond_repair)
-                    if is_loose
-                    else self.is_confined(action)
-                )
+                if is_loose:
+                    fits = self.is_harmless(action, is_beyond_repair)
+                else:
+                    fits = self.is_confined(action)
                 if fits and self.is_possible(action, draft.state):
                     chosen.push(action)
         self.transitions.budget.spend(task.n_actions // 16 + 4 * candidates.size + 10 * len(kept))
         return chosen
+
+    def changers(self) -> Ints:
+        """The actions that add one of its facts or update one of its variables, with repeats."""
+        task = self.task
+        actions: Ints = Ints()
+        for fact in self.facts.data[: self.facts.size]:
+            actions.push_all(task.adders().of(fact))
+            effects = task.effect_adders().of(fact)
+            for effect in effects.data[: effects.size]:
+                actions.push(task.effect_action.data[effect])
+        for variable in sorted(self.variables):
+            updaters: Lists = self.amounts.updaters
+            actions.push_all(updaters.of(variable))
+        return actions
 
     def is_possible(self, action: i32, state: u64p) -> cython.bint:
         pre, layout = self.task.pre.of(action), self.transitions.layout

@@ -20,6 +20,7 @@ from cython.cimports.goalward.task.task import Task
 # `twin` is the latest earlier node that agrees with this one but for resources. Its state follows.
 ScopedNode = cython.struct(parent=i32, action=i32, depth=i32, twin=i32)
 NO_NODE = cython.declare(i32, -1)
+FEW_AIMS = cython.declare(i64, 2)
 
 
 @cython.cfunc
@@ -172,10 +173,21 @@ class ScopedSearch:
                         transitions.retest(self.state, self.successor)
                     self.counts.generated += 1
                     transitions.budget.spend(30 + words)
-                    if self.enter(number, action) and self.meets_targets():
+                    if self.is_in_order() and self.enter(number, action) and self.meets_targets():
                         return True
         transitions.budget.spend(work)
         return False
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def is_in_order(self) -> cython.bint:
+        """Many aims must be reached in turn, or each subset would have states of its own."""
+        aims = self.scope.aims
+        for place in range(1, aims.size if aims.size > FEW_AIMS else 0):
+            is_early = not self.layout.holds(self.successor, aims.data[place - 1])
+            if is_early and self.layout.holds(self.successor, aims.data[place]):
+                return False
+        return True
 
     @cython.cfunc
     def enter(self, parent: i32, action: i32) -> cython.bint:
