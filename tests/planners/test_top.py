@@ -16,7 +16,7 @@ from goalward.search.engine import Counts
 from goalward.search.options import SearchOptions
 from goalward.support.budget import Budget
 
-MOST_PATHS = 20_000
+MOST_PATHS = 3000
 
 
 def state_key(task):

@@ -1,6 +1,5 @@
 """`plan [DOMAIN] PROBLEM [PLANFILE]`."""
 
-import os
 import sys
 from contextlib import suppress
 from functools import partial
@@ -14,12 +13,10 @@ from goalward.cli import exit_codes
 from goalward.cli.ending import Answer
 from goalward.cli.options import FILE, table_option
 from goalward.cli.running import Job, heuristic_option, with_job
-from goalward.frontend.diagnostics import Diagnostic
+from goalward.cli.saving import checked_plan_file, save, text_of
 from goalward.frontend.model import Problem
 from goalward.heuristics.catalogue import HEURISTICS, summary_of
 from goalward.report.output_file import unwritable
-from goalward.report.plan_file import NumberedPlanFiles, PlanFile
-from goalward.report.plan_text import plan_text
 from goalward.report.result import Result
 from goalward.report.wrapping import echo
 from goalward.search.catalogue import ENGINES
@@ -108,18 +105,18 @@ def command(job: Job, **choices: Any) -> None:
     run = job.run
     options, explanations = request(**choices)
     n_plans = options.top or options.diverse
-    plan_file = _plan_file(job.files[2], n_plans) if len(job.files) == 3 else None
+    plan_file = checked_plan_file(job.files[2], n_plans) if len(job.files) == 3 else None
 
     def keep_safe() -> None:
         if plan_file and not plan_file.is_stream:
             with suppress(OSError):  # the last write is tried again, and reported
-                plan_file.write(_text(run, run.result()))
+                plan_file.write(text_of(run, run.result()))
 
     def work(problem: Problem) -> None:
         run.solve(problem, options, keep_safe, explanations.prepare if explanations else None)
 
     with job.finished(work) as result:
-        failures = (_save_each if n_plans else _save)(plan_file, run, result) if plan_file else []
+        failures = save(plan_file, run, result, is_numbered=n_plans > 0) if plan_file else []
         if explanations:
             result = explanations.add_to(result, run.best)
             try:
@@ -134,85 +131,11 @@ def command(job: Job, **choices: Any) -> None:
         )
 
 
-def _plan_file(path: str, n_plans: int) -> PlanFile | None:
-    """None for stdout, which gets the plan anyway."""
-    with suppress(OSError):
-        if path == "-" or os.path.samestat(os.stat(path), os.fstat(sys.stdout.fileno())):
-            return None
-    plan_file = target = PlanFile(path)
-    try:
-        plan_file.check()
-        if n_plans and not plan_file.is_stream:
-            numbered = NumberedPlanFiles(path)
-            for number in (each for each in numbered.existing() if each <= n_plans):
-                target = numbered.file(number)
-                target.check()
-    except OSError as error:
-        name = click.format_filename(target.path)
-        raise click.UsageError(f"will not write the plan to {name!r}: {error.strerror}") from None
-    return plan_file
-
-
-def _has_unit_costs(run: Run, result: Result) -> bool:
-    has_equal_costs = run.task.has_equal_costs if run.task else result.metric is None
-    return has_equal_costs and result.cost == len(result.plan or ())
-
-
-def _text(run: Run, result: Result) -> str:
-    text = plan_text(result, _has_unit_costs(run, result))
-    if result.plans:
-        from goalward.report.alternatives_text import later_plans_as_comments
-
-        text += later_plans_as_comments(result.plans)
-    return text
-
-
-def _save(plan_file: PlanFile, run: Run, result: Result) -> list[Diagnostic]:
-    try:
-        try:
-            if result.solved:
-                plan_file.write(_text(run, result))
-        finally:
-            if result.status not in ("error", "unsupported"):
-                plan_file.remove_older()
-    except OSError as error:
-        return [unwritable(plan_file.path, error)]
-    return []
-
-
-def _save_each(plan_file: PlanFile, run: Run, result: Result) -> list[Diagnostic]:
-    """To PLANFILE.1 and so on. A stream has no such names, and gets what a pipe would."""
-    from goalward.report.alternatives_text import numbered_text
-
-    if plan_file.is_stream or result.status in ("error", "unsupported"):
-        return _save(plan_file, run, result)
-    numbered, unit_cost = NumberedPlanFiles(plan_file.path), _has_unit_costs(run, result)
-    failures, n_written, target = [], 0, plan_file
-    try:
-        for number in range(1, len(result.plans or ()) + 1):
-            target = numbered.file(number)
-            target.write(numbered_text(number, result, unit_cost))
-            n_written = number
-    except OSError as error:
-        failures.append(unwritable(target.path, error))
-    try:
-        for target in numbered.older(n_written):
-            target.remove_older()
-    except OSError as error:
-        failures.append(unwritable(target.path, error))
-    return failures
-
-
 def _fields(result: Result) -> dict[str, object]:
     fields = result._asdict()
     del fields["trace"], fields["towers"], fields["steps"], fields["plans"]
     if result.schedule is None:
         del fields["schedule"], fields["makespan"]
-    else:
-        fields["schedule"] = [
-            {"start": step.start, "action": step.action, "duration": step.duration}
-            for step in result.schedule
-        ]
     if result.plans is not None:
         fields["plans"] = [{"plan": each.plan, "cost": each.cost} for each in result.plans]
     if not result.restriction:
@@ -249,4 +172,4 @@ def _show(run: Run, result: Result) -> None:
             result = result._replace(steps=None)
         print_result(result)
     else:
-        click.echo(_text(run, result), nl=False)
+        click.echo(text_of(run, result), nl=False)
