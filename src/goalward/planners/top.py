@@ -12,7 +12,7 @@ from typing import Any
 
 from goalward.heuristics.catalogue import make_heuristic
 from goalward.planners.portfolio import Member, On, Portfolio, Race, Search, Setting
-from goalward.planners.solver import ALL_TOO_DEAR
+from goalward.planners.solver import ALL_TOO_DEAR, find_plan
 from goalward.plans.plan import Outcome, Plan
 from goalward.plans.ranking import Ranking, how_many_exist
 from goalward.search.engine import DEAD_END, Counts, Ending
@@ -22,6 +22,7 @@ from goalward.search.top.multisets import Listed, Multisets
 from goalward.search.top.routes import Routes
 from goalward.states.successors import Transitions
 from goalward.support.budget import Budget
+from goalward.task.costs import ALL_TOGETHER, DEAREST
 from goalward.task.features import Preserves
 from goalward.task.task import Task
 
@@ -165,6 +166,18 @@ def _with_least_costs(task: Task, budget: Budget) -> Task:
     return priced if priced is task or lowering_action(priced, budget) is None else task
 
 
+def _rounded_to_suit_its_plans(task: Task, budget: Budget, counts: Counts) -> Task:
+    """Plans that rounding makes equal must all be listed, so keep the digits that count."""
+    best = find_plan(task, SearchOptions(optimal=True), budget, counts).plan
+    if best is None:
+        return task
+    unit = task.scale.exact_unit
+    parts = max(best.cost // unit // DEAREST, 1)
+    cap = ALL_TOGETHER // task.n_actions
+    costs = [min(task.exact_cost(action) // parts, cap) for action in range(task.n_actions)]
+    return task.with_costs(costs, task.scale._replace(unit=unit * parts, parts=parts))
+
+
 def cheapest_plans(
     task: Task,
     options: SearchOptions,
@@ -174,6 +187,9 @@ def cheapest_plans(
 ) -> Outcome:
     """`on_plan` hears of each, cheapest first. The outcome has the first."""
     assert task.preserves >= Preserves.ALL_PLANS
+    if task.is_rounded and not callable(options.heuristic):
+        task = _rounded_to_suit_its_plans(task, budget, counts)
+        counts = Counts()  # nobody may read a bound in the new unit as one in the old
     heuristic = options.heuristic or {"astar": "lmcut", "ucs": "blind"}.get(options.search or "")
     ranking = Ranking(options.top, options.max_cost, on_plan)
     TopPlanner(ranking).finish(Setting(Transitions(task, budget), counts, options), heuristic)
