@@ -19,12 +19,13 @@ from goalward.api.why_not import why_not
 from goalward.explain.why.unprovable import obstacle_to_proof
 from goalward.support.budget import Budget
 
+N_NUMERIC = settings().max_examples  # tasks, which the tests share as they are slow to make
 TOWN = DOMAINS / "delivery" / "town.pddl"
 
 
 def case(seed):
     """A task whose costs can be proved, its oracle, and dice."""
-    problem = any_problem(seed) if seed % 7 > 1 else numeric_problem(seed % 50)
+    problem = any_problem(seed) if seed % 7 > 1 else numeric_problem(seed % N_NUMERIC)
     try:
         oracle = Oracle(problem, 300)
     except TooManyStates:
@@ -254,3 +255,10 @@ def test_a_large_task_gets_its_alternatives_without_grounding(monkeypatch):
     for each in result.plans:
         assert goalward.validate(*fleet(8), each.plan).valid
         assert not any(step.startswith("(do r0 ") for step in each.plan)
+
+
+def test_diverse_plans_take_the_copy_of_an_action_that_applies(monkeypatch):
+    monkeypatch.setattr("goalward.planners.diverse.MOST_TRIES", 0)  # so all come from nearby
+    task = goalward.load(DOMAINS / "river" / "food-chain.pddl")
+    plans = task.solve(diverse=5).plans
+    assert [task.validate(each.plan).valid for each in plans] == [True] * 5

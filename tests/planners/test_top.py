@@ -5,17 +5,20 @@ import math
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given
+from command_support import DOMAINS
+from hypothesis import assume, given, settings
 from oracle import Oracle, TooManyStates
 from random_tasks import any_problem, numeric_problem, parse, seeds
 from solving import grounded
 
+import goalward
 from goalward.explain.why.unprovable import obstacle_to_proof
 from goalward.planners import top
 from goalward.search.engine import Counts
 from goalward.search.options import SearchOptions
 from goalward.support.budget import Budget
 
+N_NUMERIC = settings().max_examples  # tasks, which the tests share as they are slow to make
 MOST_PATHS = 3000
 
 
@@ -90,7 +93,7 @@ def test_classical_tasks_agree_with_brute_force(seed):
 
 @given(seeds)
 def test_numeric_tasks_agree_with_brute_force(seed):
-    check(numeric_problem(seed), [3, 30, 300][seed % 3])
+    check(numeric_problem(seed % N_NUMERIC), [3, 30, 300][seed % 3])
 
 
 @given(seeds)
@@ -99,7 +102,7 @@ def test_the_later_searches_agree_too_when_the_graph_grows_a_state_at_a_time(see
         patch.setattr(top, "FIRST_TURN", 50)
         patch.setattr(top, "LEAST_GROWTH", 1)
         without = frozenset([["patterns"], ["lmcut"], []][seed // 7 % 3])
-        problem = any_problem(seed) if seed % 3 else numeric_problem(seed)
+        problem = any_problem(seed) if seed % 3 else numeric_problem(seed % N_NUMERIC)
         check(problem, 40, without=without)
 
 
@@ -134,3 +137,11 @@ def test_the_work_does_not_grow_with_the_number_of_orders():
     options, budget = SearchOptions(optimal=True, top=2), Budget().branch(50_000_000)
     outcome = top.cheapest_plans(grounded(parse(domain, problem)), options, budget, Counts(), id)
     assert outcome.remark.startswith("only 1 plan exists")  # in 479,001,600 orders
+
+
+def test_the_copies_of_an_action_with_a_disjunction_are_one_step():
+    task = grounded(goalward.load(DOMAINS / "river" / "food-chain.pddl")._problem)
+    assert len(set(task.action_label)) < task.n_actions
+    options, plans = SearchOptions(optimal=True, top=100), []
+    top.cheapest_plans(task, options, Budget().branch(10_000_000), Counts(), plans.append)
+    assert [plan.cost for plan in plans] == [21] * 32 + [23] * 68

@@ -80,13 +80,12 @@ class Diversifier:
 
     def _tolls(self, steering: Steering) -> dict[int, int]:
         """By action. They are blurred, so that another try need not end as the last one did."""
-        each_use = self._toll / len(self)
-        return {
-            steering.action_of[label]: int(
-                each_use * uses * (0.5 + self._rng.random()) + self._rng.random()
-            )
-            for label, uses in self._uses.items()
-        }
+        each_use, random = self._toll / len(self), self._rng.random
+        tolls: dict[int, int] = {}
+        for label, uses in self._uses.items():
+            toll = int(each_use * uses * (0.5 + random()) + random())
+            tolls |= dict.fromkeys(steering.copies[label], toll)
+        return tolls
 
     def _loose(self, steering: Steering, mild: list[int]) -> tuple[list[int], SearchOptions]:
         costs = list(mild)

@@ -1,5 +1,6 @@
 """Searches a task under made-up costs, which draw the search to some actions or away from them."""
 
+from collections import defaultdict
 from fractions import Fraction
 
 from goalward.heuristics.pricing import Advice
@@ -7,6 +8,7 @@ from goalward.planners.solver import find_plan
 from goalward.plans.plan import Plan, plan_of
 from goalward.search.engine import Counts
 from goalward.search.options import SearchOptions
+from goalward.states.stepper import Stepper
 from goalward.states.successors import Transitions
 from goalward.support.budget import Budget
 from goalward.task.task import Task
@@ -20,10 +22,22 @@ class Steering:
     def __init__(self, task: Task, budget: Budget, counts: Counts) -> None:
         self.task, self._budget, self.counts = task, budget, counts
         self._transitions = Transitions(task, budget)
-        self.action_of = {label: action for action, label in enumerate(task.action_label)}
+        self._stepper = Stepper(self._transitions)
+        # A ground action with a disjunction has a copy for each way to satisfy that.
+        self.copies: defaultdict[int, list[int]] = defaultdict(list)  # by label
+        for action, label in enumerate(task.action_label):
+            self.copies[label].append(action)
 
     def actions_of(self, plan: Plan) -> list[int]:
-        return [self.action_of[label] for label in plan.labels]
+        actions, state = [], self._stepper.initial()
+        for label in plan.labels:
+            copies = self.copies[label]
+            if len(copies) > 1:
+                facts = set(self._stepper.facts(state))
+                copies = [copy for copy in copies if facts.issuperset(self.task.pre[copy])]
+            actions.append(copies[0])
+            state = self._stepper.apply(state, copies[0])
+        return actions
 
     def mild_costs(self, plan: Plan) -> list[int]:
         """Half is for being a step, and half is the true cost, measured by this plan's steps."""

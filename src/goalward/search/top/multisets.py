@@ -24,7 +24,6 @@ from cython.cimports.goalward.support.native import (
     capped_sum,
     i32,
     i64,
-    scramble,
     u64,
     words_of,
 )
@@ -52,14 +51,6 @@ NO_TRAIL = cython.declare(i32, 0)  # so that a new prefix, all zeros, has none
 UNMARKED = cython.declare(i32, -1)
 NO_OBSTACLE = cython.declare(i32, 2**31 - 1)
 MOST_TRAIL_STEPS = cython.declare(i64, 2**31 - 1)
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def code_of(letter: i32) -> u64:
-    """Two multisets have the same sum of codes with a chance of about 2**-64."""
-    return scramble(scramble(letter + 1))
 
 
 @cython.final
@@ -159,7 +150,7 @@ class Multisets:
     @cython.cfunc
     def extend(self, parent: i32, route: cython.pointer[Route]) -> cython.int:
         before = self.prefix(parent)[0]  # a copy, as the table may move
-        key: u64[2] = [before.multiset + code_of(route.letter), route.target]
+        key: u64[2] = [before.multiset + route.code, route.target]
         n_known = self.prefixes.size
         number = self.prefixes.insert(key)
         prefix = self.prefix(number)
@@ -220,7 +211,7 @@ class Multisets:
                 continue
             route = self.routes.route(arriving.data[frame.n_routes_tried])
             frame.n_routes_tried += 1
-            key: u64[2] = [prefix.multiset - code_of(route.letter), route.source]
+            key: u64[2] = [prefix.multiset - route.code, route.source]
             number = self.prefixes.find(key)
             if number < 0:
                 continue

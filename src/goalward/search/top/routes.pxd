@@ -2,7 +2,7 @@ cimport cython
 
 from goalward.search.top.graph cimport ExploredGraph
 from goalward.support.buffers cimport Ints, Lists, Records
-from goalward.support.native cimport i32, i64
+from goalward.support.native cimport i32, i64, u64
 from goalward.support.queues cimport Heap
 
 cdef enum:
@@ -15,6 +15,7 @@ cdef struct Route:
     i32 source
     i32 target  # NOWHERE if the plan ends at the source, which is then a goal
     i32 letter
+    u64 code  # of the letter
 
 @cython.final
 cdef class Routes:

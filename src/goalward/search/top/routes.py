@@ -20,13 +20,14 @@ class Routes:
         self.place_of.resize(graph.space.size(), NOWHERE)
         graph.budget.spend(graph.space.size() // 4)
         for goal in graph.goals.data[: graph.goals.size]:
-            self.add(goal, Route(0, 0, NOWHERE, NOWHERE, NOWHERE))
+            self.add(goal, Route(0, 0, NOWHERE, NOWHERE, NOWHERE, 0))
         while self.heap.size:
             first = self.heap.top()
             self.heap.pop()
             arc = graph.arc(first.item >> 32)
             target = cython.cast(i32, first.item)
-            self.add(arc.source, Route(first.key, first.tie, NOWHERE, target, arc.letter))
+            code = graph.letters.code(arc.letter)
+            self.add(arc.source, Route(first.key, first.tie, NOWHERE, target, arc.letter, code))
         self.start, self.place_of = self.place_of.data[0], None
         sources: Ints = Ints()
         targets: Lists = Lists()
