@@ -8,8 +8,8 @@ from itertools import combinations, product
 
 import cython
 from cython.cimports.goalward.support.budget import Budget
-from cython.cimports.goalward.support.buffers import Lists
-from cython.cimports.goalward.support.native import i64
+from cython.cimports.goalward.support.buffers import Lists, row_at
+from cython.cimports.goalward.support.native import i32, i32p, i64
 from cython.cimports.goalward.task.task import Task
 
 from goalward.grounding.invariant_prover import Candidate, Group, Imbalance, InvariantProver
@@ -32,7 +32,7 @@ def mutex_groups(task: Task, atoms: list[Block], budget: Budget) -> Lists:
         if arity or predicate not in search.proved_predicates:
             for seed in _seeds(predicate, arity):
                 search.grow(seed, one_is_enough=not arity)
-    return Lists([memoryview(group).cast("i") for group in search.groups])
+    return _as_lists(search.groups)
 
 
 @cython.final
@@ -89,6 +89,16 @@ class CandidateSearch:
                 if len(found) > CANDIDATES_PER_SEED:
                     break
         return found
+
+
+def _as_lists(groups: dict[Group, None]) -> Lists:
+    lists: Lists = Lists()
+    group: bytes
+    for group in groups:
+        facts = cython.cast(i32p, cython.cast(cython.p_char, group))
+        lists.items.push_all(row_at(facts, len(group) // cython.sizeof(i32)))
+        lists.end_row()
+    return lists
 
 
 def _seeds(predicate: int, arity: int) -> list[Candidate]:

@@ -5,6 +5,8 @@ from cython.cimports.goalward.grounding.datalog.relations import IndexedRelation
 from cython.cimports.goalward.support.buffers import Longs
 from cython.cimports.goalward.support.native import i32, i64, u64, u64p
 
+NO_WORDS = cython.declare(Longs, Longs())
+
 
 class PackedRows:
     """A sequence of rows of object numbers, which never changes."""
@@ -27,6 +29,8 @@ class PackedRows:
 def packed(relation: IndexedRelation, arity: i32) -> PackedRows:
     """The relation's first `arity` columns."""
     bits: i32 = 1
+    if not arity:  # a domain that comes ground has thousands of these
+        return PackedRows(relation.size(), 0, bits, NO_WORDS)
     while (relation.n_objects - 1) >> bits > 0:
         bits *= 2
     words: Longs = Longs()

@@ -43,7 +43,9 @@ def initial_relation(
     program: Program, predicate: Predicate, budget: Budget, few_cells: int = FEW_CELLS
 ) -> IndexedRelation:
     numbers = program.object_numbers
-    rows = ([numbers[name] for name in row] for row in predicate.initial)
+    rows = (
+        ([numbers[name] for name in row] for row in predicate.initial) if predicate.initial else ()
+    )
     return IndexedRelation(predicate.arity, rows, budget, len(numbers), few_cells)
 
 

@@ -13,9 +13,11 @@ from goalward.grounding.datalog.program import LiftedLiteral
 
 # A relation turns dense when its cells take about the room that hashing would or, if they are few
 # anyway, when its rows are enough to pay for making them.
-CELLS_PER_ROW, FEW_CELLS_PER_ROW = 8, 64
+CELLS_PER_ROW = cython.declare(i64, 8)
+FEW_CELLS_PER_ROW = cython.declare(i64, 64)
 FEW_CELLS = 1 << 18
-FEWEST_DENSE_ROWS = 16
+FEWEST_DENSE_ROWS = cython.declare(i64, 16)
+MOST_CELLS = cython.declare(i64, 1 << 40)  # no relation has the rows for more
 
 
 def blank_key(columns: i64) -> Ints:
@@ -29,11 +31,17 @@ def table_for(key: Ints, budget: Budget) -> KeyTable:
     return KeyTable(words_of(key.size * cython.sizeof(i32)), 0, budget)
 
 
-def _dense_from(n_objects: int, arity: int, few_cells: int) -> int:
-    cells: int = pow(n_objects, arity)
+@cython.cfunc
+@cython.exceptval(check=False)
+def dense_from(n_objects: i64, arity: i32, few_cells: i64) -> i64:
+    cells: i64 = 1
+    for _ in range(arity):
+        if cells >= MOST_CELLS // n_objects:
+            return INFINITE
+        cells *= n_objects
     if cells <= few_cells:
         return max(cells // FEW_CELLS_PER_ROW, FEWEST_DENSE_ROWS)
-    return min(cells // CELLS_PER_ROW, INFINITE)
+    return cells // CELLS_PER_ROW
 
 
 class Index:
@@ -77,7 +85,7 @@ class IndexedRelation:
         self.n_objects = n_objects
         self.dense_from = INFINITE
         if n_objects and arity:
-            self.dense_from = _dense_from(n_objects, arity, few_cells)
+            self.dense_from = dense_from(n_objects, arity, few_cells)
         for row in rows:
             for column in range(arity):
                 key.data[column] = row[column]
