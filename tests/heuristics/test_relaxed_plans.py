@@ -22,7 +22,8 @@ def fact_costs(relaxed, start, combine):
     cost = dict.fromkeys([*start, relaxed.true_fact], 0)
     while True:
         before = dict(cost)
-        for operator, own in enumerate(relaxed.operator_cost):
+        for operator in range(relaxed.n_operators):
+            own = relaxed.operator_cost[operator]
             if all(fact in cost for fact in relaxed.pre[operator]):
                 offer = own + combine(cost[fact] for fact in set(relaxed.pre[operator]))
                 for fact in relaxed.add[operator]:
