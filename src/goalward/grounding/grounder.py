@@ -20,13 +20,19 @@ if TYPE_CHECKING:
     from goalward.grounding.numeric.tables import NumericTables
 
 
-def ground(problem: Problem, budget: Budget, most_instances: int = MOST_INSTANCES) -> Task:
+def ground(
+    problem: Problem,
+    budget: Budget,
+    most_instances: int = MOST_INSTANCES,
+    most_work: int = UNLIMITED,
+) -> Task:
     """The reachable part of the problem, without static facts, with its mutex groups.
 
-    Raises TooLargeError, long before they are all made, if there are more than `most_instances`.
+    Raises TooLargeError, long before they are all made, if there are more than `most_instances`,
+    or if there may be and counting them takes more than `most_work`.
     """
     program = program_of(problem, budget)
-    model = least_model(program, budget, most_instances)
+    model = least_model(program, budget, most_instances, most_work)
     if type(program) is Program:
         return _reachable_task(program, model, None, budget)
     from goalward.grounding.numeric.grounder import ground_numeric

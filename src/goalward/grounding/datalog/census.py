@@ -44,9 +44,11 @@ def take_census(
     return census_from(program, [join.found for join in joins], is_exact)
 
 
-def refuse_if_more(program: Program, relations: list[Any], most: int, budget: Budget) -> None:
-    census = take_census(program, most, UNLIMITED, budget, relations)
-    if census.instances > most:
+def refuse_if_more(
+    program: Program, relations: list[Any], most: int, work: int, budget: Budget
+) -> None:
+    census = take_census(program, most, work, budget, relations)
+    if census.instances > most or not census.is_exact:
         raise TooLargeError(census, most)
 
 

@@ -9,14 +9,16 @@ from cython.cimports.goalward.support.budget import Budget
 from goalward.grounding.datalog.join import ListingJoin
 from goalward.grounding.datalog.program import DatalogRule, Kind, Predicate, Program
 from goalward.grounding.datalog.relations import FEW_CELLS
-from goalward.grounding.limits import TooLargeError, bound_from_types, census_from
+from goalward.grounding.limits import UNLIMITED, TooLargeError, bound_from_types, census_from
 
 # The instances are counted once the joins have tried this many rows, in about 50 ms. A task that
 # is done by then pays nothing for the count, and one that is refused has wasted little.
 TRIED_BEFORE_COUNTING = 1_000_000
 
 
-def least_model(program: Program, budget: Budget, most_instances: int) -> list[IndexedRelation]:
+def least_model(
+    program: Program, budget: Budget, most_instances: int, most_work: int = UNLIMITED
+) -> list[IndexedRelation]:
     """Each predicate's reachable rows, by its number. TooLargeError if the instances are more."""
     relations = [initial_relation(program, predicate, budget) for predicate in program.predicates]
 
@@ -24,7 +26,7 @@ def least_model(program: Program, budget: Budget, most_instances: int) -> list[I
         if bound_from_types(program) > most_instances:
             from goalward.grounding.datalog.census import refuse_if_more
 
-            refuse_if_more(program, relations, most_instances, budget)
+            refuse_if_more(program, relations, most_instances, most_work, budget)
 
     tally = Tally(most_instances, TRIED_BEFORE_COUNTING, look_ahead)
     joins: list[Join] = []
