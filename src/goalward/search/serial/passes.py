@@ -23,9 +23,10 @@ MOST_PASSES = 30
 SEARCH_WORKS = (20_000_000, 20_000_000, 40_000_000, 80_000_000)  # by pass: for one scope
 THRIFTS = (1, 16, 64, 256)  # by pass: how many steps the scarcest fact is worth
 ERRANDS_PER_FAILURE = 10
-# The work for which it is promising. Both parts also grow with the task.
+# It is promising for a first credit of work. Its best pass earns more: a multiple of the work that
+# took it so far, but only so much for each errand. Both limits also grow with the task.
 CREDIT, CREDIT_PER_MENTION = 40_000_000, 10
-CREDIT_PER_ERRAND = 8_000_000
+RETURN, MOST_PER_ERRAND = 4, 8_000_000
 
 
 class SerialSearch:
@@ -36,15 +37,14 @@ class SerialSearch:
         if transitions.task.numbers is not None:
             transitions.shared(Amounts)  # now, so that it uses up no credit
         self._started, self._size = transitions.budget.work, transitions.task.size
-        self._most_errands = 0  # in one pass
+        self._most_errands = self._earned = 0  # of the best pass
         self._passes = self._make_passes()
 
     @property
     def is_promising(self) -> bool:
         """Whether its best pass has reached enough goals to justify all its work."""
         credit = CREDIT + CREDIT_PER_MENTION * self._size
-        credit += self._most_errands * (CREDIT_PER_ERRAND + self._size)
-        return self._transitions.budget.work - self._started <= credit
+        return self._transitions.budget.work - self._started <= credit + self._earned
 
     def run(self, work: int) -> Ending | None:
         """It also pauses when it ceases to be promising, as its turn is then too long."""
@@ -60,9 +60,10 @@ class SerialSearch:
     def _make_passes(self) -> Pausing[list[int] | None]:
         failures: Counter[int] = Counter()  # by goal
         for number in range(MOST_PASSES):
+            begun = self._transitions.budget.work
             attempt = Pass(self._transitions, self._counts, self._order(failures, number), number)
             for _ in attempt.run():
-                self._most_errands = max(self._most_errands, attempt.n_errands)
+                self._note_progress(attempt.n_errands, self._transitions.budget.work - begun)
                 yield
             if not attempt.stranded:
                 plan = list(attempt.finished().steps)
@@ -70,6 +71,11 @@ class SerialSearch:
             failures.update(attempt.stranded)
             del attempt  # its tables are large
         return None
+
+    def _note_progress(self, n_errands: int, work: int) -> None:
+        if n_errands > self._most_errands:
+            earned = min(RETURN * work, n_errands * (MOST_PER_ERRAND + self._size))
+            self._most_errands, self._earned = n_errands, max(self._earned, earned)
 
     def _order(self, failures: Counter[int], number: int) -> dict[int, int]:
         """Each goal's urgency, chiefly by how often it was stranded.
