@@ -71,12 +71,14 @@ def listed(problem):
 
 
 @given(seeds)
-def test_wide_schemas_are_counted_as_by_brute_force(seed):
+def test_wide_schemas_are_counted_and_listed_as_by_brute_force(seed):
     for part in range(3):
         task = wide_schemas(3 * seed + part)
         census = census_of(as_problem(*task), Budget())
         assert census.is_exact
         assert census.actions == count_by_brute_force(*task)
+        program, counts = listed(as_problem(*task))
+        assert census.actions == {rule.action.name: counts[rule] for rule in program.actions}
 
 
 @pytest.mark.parametrize("make", [any_problem, numeric_problem])
@@ -139,6 +141,26 @@ def test_a_refusal_takes_less_work_than_the_limit_has_instances():
     with pytest.raises(TooLargeError, match=r"domain:3:\d+: action move has at least 3\d,\d{3},"):
         ground(blocks_with_moves(400), budget, 31_000_000)
     assert budget.work < 2 * 31_000_000  # listing one instance takes 30
+
+
+def test_a_dead_end_is_not_retried_for_choices_that_do_not_bear_on_it():
+    leaves = [f"?y{n}" for n in range(8)]
+    distinct = " ".join(f"(not (= {a} {b}))" for a, b in combinations(leaves, 2))
+    problem = parse(
+        f"""(define (domain d) (:predicates (leaf ?x ?y) (edge ?x ?y) (done))
+        (:action a :parameters (?x {" ".join(leaves)} ?z) :effect (done)
+          :precondition (and {" ".join(f"(leaf ?x {y})" for y in leaves)} (edge ?x ?z)
+            (not (leaf ?z ?x)) {distinct})))""",
+        f"""(define (problem p) (:domain d) (:objects {" ".join(f"o{n}" for n in range(30))})
+        (:init {" ".join(f"(leaf o0 o{n})" for n in range(1, 11))} (leaf o0 o0)
+          {" ".join(f"(edge o0 o{n}) (leaf o{n} o0)" for n in range(1, 30))}) (:goal (done)))""",
+    )
+    counting, listing = Budget(), Budget()
+    assert census_of(problem, counting).actions == {"a": 0}
+    assert ground(problem, listing).n_actions == 0
+    assert (
+        max(counting.work, listing.work) < 200_000
+    )  # the leaves alone combine in millions of ways
 
 
 def test_a_count_that_is_cut_short_is_a_lower_bound():

@@ -7,6 +7,7 @@ values that a later literal or head still has. So it is counted once for each co
 
 import cython
 from cython.cimports.goalward.grounding.datalog.join import (
+    Blame,
     Join,
     JoinStep,
     first_row,
@@ -18,10 +19,13 @@ from cython.cimports.goalward.grounding.datalog.relations import Template, blank
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Row, has, row_at
 from cython.cimports.goalward.support.key_table import KeyTable
-from cython.cimports.goalward.support.native import i32, i32p, i64, i64p, u64p, words_of
+from cython.cimports.goalward.support.native import ALL_BITS, bit, i32, i32p, i64, u64p, words_of
 
 # A stage forgets its counts when it has this many, which bounds the memory and costs only time.
 MOST_CONTEXTS = cython.declare(i32, 1 << 17)
+
+# What a stage remembers of a context. The values that were excluded from the count follow it.
+Memory = cython.struct(count=i64, blame=Blame)
 
 
 def _variables(template: Template) -> set[int]:
@@ -46,7 +50,7 @@ class Stage:
 
     context: Ints
     key: Ints  # the context's values
-    counts: KeyTable  # by key: a count, and what was excluded from it. None if no key comes twice
+    counts: KeyTable  # by key: a Memory. None if no key comes twice
 
     def __init__(self, step: JoinStep | None, bound: set[int]) -> None:
         self.step, self.bound = step, bound
@@ -81,9 +85,8 @@ class Stage:
     def remember_by(self, context: set[int], budget: Budget) -> None:
         self.context, self.key = Ints(sorted(context)), blank_key(len(context))
         key_words = words_of(self.key.size * cython.sizeof(i32))
-        self.counts = KeyTable(
-            key_words, 1 + words_of(self.rivals.size * cython.sizeof(i32)), budget
-        )
+        extra_words = words_of(cython.sizeof(Memory) + self.rivals.size * cython.sizeof(i32))
+        self.counts = KeyTable(key_words, extra_words, budget)
 
     @cython.cfunc
     @cython.inline
@@ -98,14 +101,25 @@ class Stage:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def count_for(self, context: i32) -> i64p:
-        return cython.cast(i64p, self.counts.record(context) + self.counts.key_words)
+    def memory_of(self, context: i32) -> cython.pointer[Memory]:
+        after_key = self.counts.record(context) + self.counts.key_words
+        return cython.cast(cython.pointer[Memory], after_key)
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
     def excluded_from(self, context: i32) -> Row:
-        return row_at(cython.cast(i32p, self.count_for(context) + 1), self.rivals.size)
+        return row_at(cython.cast(i32p, self.memory_of(context) + 1), self.rivals.size)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def rival_with(self, value: i32) -> Blame:
+        """A rival that excludes the value, or 0."""
+        for place in range(self.rivals.size):
+            if self.excluded.data[place] == value:
+                return bit(self.rivals.data[place])
+        return 0
 
 
 @cython.cfunc
@@ -127,7 +141,8 @@ class CountingJoin(Join):
     def evaluate(self, first: JoinStep | None) -> cython.int:
         stages = self.stages(first)
         self.choose_contexts(stages[1:])
-        return self.settle(stages[0])
+        self.settle(stages[0])
+        return 0
 
     def stages(self, step: JoinStep | None) -> list[Stage]:
         stage: Stage = Stage(None, set())
@@ -166,26 +181,28 @@ class CountingJoin(Join):
             n_dropped = len(stage.bound) - len(context) - stage.rivals.size
 
     @cython.cfunc
-    @cython.exceptval(-1, check=False)
-    def settle(self, stage: Stage) -> cython.int:
+    @cython.exceptval(0, check=True)
+    def settle(self, stage: Stage) -> Blame:
         """The stage's variables have their values. Count the ways to go on."""
         test: JoinStep
         head: Template
         values, before = self.values.data, self.tally.found
         for test in stage.tests:
             if not passes(test, values):
-                return 0
+                return test.variables
         if stage.following is None:
             self.tally.add(1)
         else:
-            self.count(stage.following)
-        if self.tally.found > before:
-            for head in stage.heads:
-                head.derive(values)
-        return 0
+            blame: Blame = self.count(stage.following)
+            if self.tally.found == before:
+                return blame
+        for head in stage.heads:
+            head.derive(values)
+        return ALL_BITS
 
     @cython.cfunc
-    def count(self, stage: Stage) -> cython.int:
+    @cython.exceptval(0, check=True)
+    def count(self, stage: Stage) -> Blame:
         if stage.counts is None:
             return self.try_rows(stage)
         self.budget.spend(10)
@@ -194,45 +211,58 @@ class CountingJoin(Join):
         if context >= 0:
             return self.recall(stage, context)
         before = self.tally.found
-        self.try_rows(stage)
+        blame: Blame = self.try_rows(stage)
         if stage.counts.size == MOST_CONTEXTS:
             stage.counts.clear()
         context = stage.counts.insert(key)
-        stage.count_for(context)[0] = self.tally.found - before
+        stage.memory_of(context)[0] = Memory(self.tally.found - before, blame)
         for place in range(stage.excluded.size):
             stage.excluded_from(context).data[place] = stage.excluded.data[place]
-        return 0
+        return blame
 
     @cython.cfunc
-    def try_rows(self, stage: Stage) -> cython.int:
+    @cython.exceptval(0, check=True)
+    def try_rows(self, stage: Stage) -> Blame:
         step, values = stage.step, self.values.data
+        blame: Blame = step.variables
         row = first_row(step, values)
         while row >= 0:
             self.budget.spend(10)
-            if unify(step, row, values) and not has(stage.excluded.all(), values[stage.variable]):
-                self.settle(stage)
+            if unify(step, row, values):
+                if rival := stage.rival_with(values[stage.variable]):
+                    blame |= rival
+                else:
+                    later: Blame = self.settle(stage)
+                    if not later & step.new_variables:
+                        return later
+                    blame |= later
             row = next_row(step, row)
-        return 0
+        return blame
 
     @cython.cfunc
-    def recall(self, stage: Stage, context: i32) -> cython.int:
+    @cython.exceptval(0, check=True)
+    def recall(self, stage: Stage, context: i32) -> Blame:
         """The count is as remembered, but for the values that only then or now are excluded."""
-        count = stage.count_for(context)[0]
+        memory = stage.memory_of(context)[0]
         then, now = stage.excluded_from(context), stage.excluded.all()
         for place in range(now.size):
-            if is_only_in(now, place, then):
-                count -= self.count_aside(stage, now.data[place])
-        self.tally.add(count)
+            if memory.count and is_only_in(now, place, then):
+                memory.count -= self.count_aside(stage, now.data[place])
+        self.tally.add(memory.count)
         for place in range(then.size):
+            value = then.data[place]
             if is_only_in(then, place, now):
-                self.try_value(stage, then.data[place])
-        return 0
+                memory.blame |= self.try_value(stage, value)
+            else:
+                memory.blame |= stage.rival_with(value)
+        return memory.blame
 
     @cython.cfunc
-    def try_value(self, stage: Stage, value: i32) -> cython.int:
+    @cython.exceptval(0, check=True)
+    def try_value(self, stage: Stage, value: i32) -> Blame:
         self.budget.spend(10)
         self.values.data[stage.variable] = value
-        return self.settle(stage) if passes(stage.step, self.values.data) else 0
+        return self.settle(stage) if passes(stage.step, self.values.data) else stage.step.variables
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)

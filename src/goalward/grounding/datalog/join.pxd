@@ -3,7 +3,11 @@ cimport cython
 from goalward.grounding.datalog.relations cimport Index, IndexedRelation, Template, object_for
 from goalward.support.budget cimport Budget
 from goalward.support.buffers cimport Ints
-from goalward.support.native cimport i32, i64
+from goalward.support.native cimport i32, i64, u64
+
+# The variables whose values are why a join found nothing, or all if it found something. Variable
+# n has bit n % 64: sharing a bit only spreads the blame.
+ctypedef u64 Blame
 
 @cython.final
 cdef class Tally:
@@ -46,6 +50,7 @@ cdef class JoinStep:
     cdef bint is_inequality  # then there is not even that
     cdef Index index  # None if it is a test, or scans the rows
     cdef Ints binds  # by column: whether it gives its variable a value
+    cdef Blame variables, new_variables  # those that it has, and those that it binds
     cdef JoinStep following
 
 cdef inline bint passes(JoinStep step, i32* values) except -1:

@@ -2,12 +2,19 @@
 
 Each join is planned afresh from the sizes of the relations, as join order matters more than
 anything else here (Corrêa et al. 2023). Parameter combinations are never enumerated blindly.
+From a dead end, a join jumps back to the last step that is to blame (backjumping).
 """
 
 from collections.abc import Callable
 
 import cython
-from cython.cimports.goalward.grounding.datalog.join import first_row, next_row, passes, unify
+from cython.cimports.goalward.grounding.datalog.join import (
+    Blame,
+    first_row,
+    next_row,
+    passes,
+    unify,
+)
 from cython.cimports.goalward.grounding.datalog.relations import (
     Index,
     IndexedRelation,
@@ -17,7 +24,7 @@ from cython.cimports.goalward.grounding.datalog.relations import (
 )
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints
-from cython.cimports.goalward.support.native import INFINITE, i32, i32p, i64
+from cython.cimports.goalward.support.native import ALL_BITS, INFINITE, bit, i32, i32p, i64
 from cython.cimports.libc.math import INFINITY
 
 from goalward.frontend.model import EQUALS
@@ -252,6 +259,10 @@ class Join:
     def schedule(self, step: JoinStep) -> cython.int:
         """Set the step up to run next, and count its variables as bound."""
         terms = step.template.terms.all()
+        for term in terms.data[: terms.size]:
+            if is_variable(term):
+                step.variables |= bit(term)
+                step.new_variables |= 0 if self.bound.data[term] else bit(term)
         step.is_test = self.n_known(step) == terms.size
         if step.is_test:
             return 0
@@ -280,23 +291,34 @@ class ListingJoin(Join):
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def evaluate(self, step: JoinStep | None) -> cython.int:
+    def evaluate(self, first: JoinStep | None) -> cython.int:
+        self.extend(first)
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(0, check=True)
+    def extend(self, step: JoinStep | None) -> Blame:
         """Record each way to complete `values` by the steps from this one on."""
         values = self.values.data
         while step is not None and step.is_test:
             if not passes(step, values):
-                return 0
+                return step.variables
             step = step.following
         if step is None:
-            return self.record()
+            self.record()
+            return ALL_BITS
+        blame: Blame = step.variables
         row = first_row(step, values)
         while row >= 0:
             self.budget.spend(10)
             self.tally.try_row()
             if unify(step, row, values):
-                self.evaluate(step.following)
+                later: Blame = self.extend(step.following)
+                if not later & step.new_variables:
+                    return later
+                blame |= later
             row = next_row(step, row)
-        return 0
+        return blame
 
     @cython.cfunc
     def record(self) -> cython.int:
