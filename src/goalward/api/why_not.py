@@ -27,7 +27,7 @@ from goalward.frontend.printing import show_number
 from goalward.frontend.substitution import substituted
 from goalward.report.result import Result
 from goalward.search.options import SearchOptions
-from goalward.support.budget import Budget, WorkLimitError
+from goalward.support.budget import Budget, TimeLimitError
 from goalward.task.names import Call
 from goalward.task.task import Task
 
@@ -83,18 +83,19 @@ def why_not(problem: Problem, action: str, budget: Budget) -> WhyNot:
     if clash := type_clash(pattern, problem):
         return answer._replace(reason=clash)
     started = budget.work
-    first = _solved(problem, SearchOptions(), budget.branch())
+    first = Run.trial(problem, SearchOptions(), budget.branch())
     if first.status == "unsolvable":
         return answer._replace(reason=f"the task has no plan at all, as {_reason(first)}")
     if first.best is None:
         return answer._replace(status="unknown", reason="the search found no plan at all")
     patience = LEAST_PATIENCE + PATIENCE * (budget.work - started)
-    best = _improved(first, budget, may_prove=True)
-    if best.optimal and _uses(best, pattern, problem):
-        return _compared(best, best, pattern, problem)
     demand = using(problem, pattern)._replace(goal=And((problem.goal, USED)))
-    run = _solved(demand, SearchOptions(), budget.branch(patience))
-    found = [_improved(run, budget, may_prove=best.optimal)] if run.best else []
+    run = Run.trial(demand, SearchOptions(), budget.branch(patience))
+    best = (
+        _improved(first, budget, may_prove=True) if run.status != "unsolvable" else first.result()
+    )
+    is_settled = best.optimal and _uses(best, pattern, problem)
+    found = [_improved(run, budget, best.optimal)] if run.best and not is_settled else []
     if found := found + [best] * bool(_uses(best, pattern, problem)):
         return _compared(min(found, key=_rank), best, pattern, problem)
     answer = answer._replace(best_cost=best.cost, best_optimal=best.optimal)
@@ -118,27 +119,16 @@ def using(problem: Problem, pattern: StepPattern) -> Problem:
     return matcher.declared_in(problem._replace(domain=domain))
 
 
-def _solved(
-    problem: Problem, options: SearchOptions, budget: Budget, like: Run | None = None
-) -> Run:
-    """A run of its own, as far as the budget's work goes. `like` has grounded the same problem."""
-    run, task = Run(), like and like.task
-    run.budget = budget
-    with suppress(WorkLimitError, OptionError):  # the second, if this task allows no proof
-        run.solve(problem, options, grounded=(lambda: task) if task else None)
-    run.problem = problem
-    budget.pass_on()
-    return run
-
-
 def _improved(first: Run, budget: Budget, may_prove: bool) -> Result:
-    """The run's plan, or a better one."""
-    assert first.problem
+    """The run's plan, or a better one. That of a task too large to ground stays as it is."""
+    problem, task = first.problem, first.task
     results = [first.result()]
     tries = [(SearchOptions(optimal=True), PROOF)] * may_prove
     for options, work in [*tries, (SearchOptions(anytime=True), IMPROVEMENT)]:
-        if not results[-1].optimal:
-            results.append(_solved(first.problem, options, budget.branch(work), first).result())
+        if problem and task and not results[-1].optimal:
+            # The first is raised if the task's numbers allow no proof. A limit keeps the plan.
+            with suppress(OptionError, TimeLimitError, MemoryError):
+                results.append(Run.trial(problem, options, budget.branch(work), task).result())
     return min((result for result in results if result.solved), key=_rank)
 
 
@@ -176,7 +166,7 @@ def _why_impossible(
 
     def reaching(goal: Condition, within: Problem) -> Run:
         probe = within._replace(goal=goal, metric=None)
-        return _solved(probe, SearchOptions(), budget.branch(patience))
+        return Run.trial(probe, SearchOptions(), budget.branch(patience))
 
     application = reaching(USED, using(problem, pattern))
     if application.status == "unsolvable":

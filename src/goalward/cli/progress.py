@@ -62,5 +62,7 @@ def progress_line(run: Run) -> str:
             "least h": run.in_units(run.counts.total().best_h) or None,
         }
         parts += [f"{name} {show_number(cost)}" for name, cost in costs.items() if cost is not None]
+        if result.plans:
+            parts.append(f"{len(result.plans):,} found")
         parts.append(f"{result.expanded:,} expanded")
     return ", ".join([*parts, f"{result.peak_memory_mb:,.0f} MiB"])
