@@ -20,7 +20,7 @@ class Amounts:
     task: Task
     updaters = cython.declare(Lists, visibility="readonly")  # by variable: actions
     updates: dict[int, list[int]]  # by variable
-    votes: dict[tuple[int, bool], int]  # by variable and whether more is better
+    votes: dict[tuple[int, int, bool], int]  # by variable, direction and whether it is alone
 
     def __init__(self, transitions: Transitions) -> None:
         task = self.task = transitions.task
@@ -30,16 +30,11 @@ class Amounts:
         updated = Lists(sorted(self.updated_by(action)) for action in range(task.n_actions))
         self.updaters = updated.inverted(len(task.numbers.names))
         self.votes = {}
-        for fact, number in enumerate(task.constraint):
-            if (
-                number >= 0
-                and (constraint := task.numbers.constraints[number]).sign != Sign.DEFINED
-            ):
-                uses = max(task.users().length(fact), 1)
-                for monomial, coefficient in constraint.polynomial:
-                    for variable in monomial:
-                        vote = variable, coefficient > 0
-                        self.votes[vote] = self.votes.get(vote, 0) + uses
+        for fact in range(task.constraint.size):
+            pulls = self.pulls(fact)
+            for variable, direction in pulls:
+                vote = variable, direction, len(pulls) == 1
+                self.votes[vote] = self.votes.get(vote, 0) + max(task.users().length(fact), 1)
         transitions.budget.spend(200 * (task.n_actions + len(task.numbers.constraints)))
 
     def updated_by(self, action: int) -> set[int]:
@@ -53,7 +48,23 @@ class Amounts:
         """Those of the cost too."""
         return [u for variable in (COST, *variables) for u in self.updates.get(variable, ())]
 
-    def direction(self, variable: int) -> int:
-        """1 if more of it is better, -1 if less is, and 0 if neither. It is only a guess."""
-        more, less = self.votes.get((variable, True), 0), self.votes.get((variable, False), 0)
-        return 1 if more > MAJORITY * less else -1 if less > MAJORITY * more else 0
+    def pulls(self, fact: int) -> set[tuple[int, int]]:
+        """Each variable of a constraint, with 1 if more of it helps and -1 if less does."""
+        if not self.task.is_constraint(fact):
+            return set()
+        polynomial, sign = self.task.numbers.constraints[self.task.constraint[fact]]
+        terms = () if sign is Sign.DEFINED else polynomial
+        return {(v, 1 if factor > 0 else -1) for monomial, factor in terms for v in monomial}
+
+    def direction(self, variable: int, unmet: list[int]) -> int:
+        """1 if more of it seems better, -1 if less does, and 0 if neither.
+
+        Conditions on it alone say most, and one that has yet to be met has a veto.
+        """
+        for is_alone in (True, False):
+            more, less = [self.votes.get((variable, way, is_alone), 0) for way in (1, -1)]
+            if more or less:
+                break
+        direction = 1 if more > MAJORITY * less else -1 if less > MAJORITY * more else 0
+        is_vetoed = any((variable, -direction) in self.pulls(fact) for fact in unmet)
+        return 0 if is_vetoed else direction

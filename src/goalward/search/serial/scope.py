@@ -28,6 +28,16 @@ class Width(Enum):
     ALL = auto()
 
 
+def _facts_of_jobs(transitions: Transitions) -> frozenset[int]:
+    """The values of the variables whose goal does not hold in s0, and their negations."""
+    task = transitions.task
+    jobs = Draft(transitions).unmet(list(task.goal))
+    groups = {group for goal in jobs for group in task.groups_of[goal]}
+    values = [fact for group in groups for fact in task.groups[group]]
+    transitions.budget.spend(100 * len(values))
+    return frozenset(values + [task.complement.data[fact] for fact in values])
+
+
 class Scope:
     def __init__(
         self, transitions: Transitions, sketch: "Sketch", aims: list[int], width: Width
@@ -42,8 +52,11 @@ class Scope:
         for action in sketch.actions:
             self.admit(task.add.of(action))
             self.admit(task.delete.of(action))
-            if width is not Width.NONE:
-                self.admit(task.pre.of(action))
+        if width is not Width.NONE:
+            # A condition such as carrying nothing else would bring in all the other parcels.
+            foreign = transitions.shared(_facts_of_jobs) if width is Width.MEANS else ()
+            read: Ints = Ints(f for a in sketch.actions for f in task.pre[a] if f not in foreign)
+            self.admit(read.all())
         of_aims = {group for aim in aims for group in task.groups_of[aim]}
         groups = {group for fact in self.facts for group in task.groups_of[fact]}
         free = {Width.NONE: set(), Width.MEANS: groups - of_aims, Width.ALL: groups}[width]

@@ -20,7 +20,6 @@ from cython.cimports.goalward.task.task import Task
 # `twin` is the latest earlier node that agrees with this one but for resources. Its state follows.
 ScopedNode = cython.struct(parent=i32, action=i32, depth=i32, twin=i32)
 NO_NODE = cython.declare(i32, -1)
-FEW_AIMS = cython.declare(i64, 2)
 
 
 @cython.cfunc
@@ -99,8 +98,9 @@ class ScopedSearch:
             if not is_axiomatic(scope.task, fact):
                 self.masks[layout.bits_of[fact].word] |= layout.bits_of[fact].mask
         self.resources, self.directions = Ints(), Ints()
+        unmet = self.draft.unmet([fact for fact in scope.facts if scope.task.is_constraint(fact)])
         for variable in sorted(scope.variables):
-            if direction := scope.amounts.direction(variable):
+            if direction := scope.amounts.direction(variable, unmet):
                 self.resources.push(variable)
                 self.directions.push(direction)
             else:
@@ -181,9 +181,9 @@ class ScopedSearch:
     @cython.cfunc
     @cython.exceptval(check=False)
     def is_in_order(self) -> cython.bint:
-        """Many aims must be reached in turn, or each subset would have states of its own."""
+        """The aims must be reached in turn. Otherwise each subset would have states of its own."""
         aims = self.scope.aims
-        for place in range(1, aims.size if aims.size > FEW_AIMS else 0):
+        for place in range(1, aims.size):
             is_early = not self.layout.holds(self.successor, aims.data[place - 1])
             if is_early and self.layout.holds(self.successor, aims.data[place]):
                 return False
