@@ -215,3 +215,24 @@ def test_where_it_gets_nowhere_it_soon_ceases_to_be_promising():
     assert hopeless.run(10**12) is None
     assert not hopeless.is_promising
     assert transitions.budget.work < 2 * passes.CREDIT
+
+
+def test_it_robs_no_goal_that_any_of_many_objects_may_meet():
+    domain = """(:predicates (at ?p) (road ?p ?q) (on ?box ?p) (holds ?box) (free))
+      (:action go :parameters (?p ?q) :precondition (and (at ?p) (or (road ?p ?q) (road ?q ?p)))
+        :effect (and (not (at ?p)) (at ?q)))
+      (:action take :parameters (?box ?p) :precondition (and (at ?p) (on ?box ?p) (free))
+        :effect (and (not (on ?box ?p)) (not (free)) (holds ?box)))
+      (:action put :parameters (?box ?p) :precondition (and (at ?p) (holds ?box))
+        :effect (and (on ?box ?p) (free) (not (holds ?box))))"""
+    numbers = range(8)
+    init = f"(at p0) (free) {each('(on b{0} p0) (road p{0} p{1})', numbers, numbers[1:])}"
+    goal = each("(exists (?box) (on ?box p{}))", numbers[1:])
+    steps = in_one_pass(domain, each("b{0} p{0}", numbers), init, goal)
+    assert sum("take" in step for step in steps) == 7
+
+
+def test_a_number_that_the_goal_lowers_is_not_taken_for_a_resource():
+    pour = "(:action pour{} :precondition (> (need) 0) :effect (decrease (need) 1))"
+    domain = f"(:functions (need)) {each(pour, range(10))}"
+    assert len(in_one_pass(domain, "", "(= (need) 30)", "(<= (need) 0)")) == 30

@@ -65,11 +65,12 @@ class Errands:
         scopes: Iterable[tuple[Width, bool]] = CONFINED + LOOSE,
     ) -> Attempt:
         """Extend the draft, in ever wider scopes until one is too large."""
+        targets, aims = aims + kept, self._basis(draft, sketch, aims)
         for width, has_side_effects in scopes:
             yield
             scope = Scope(self._transitions, sketch, aims, width)
             actions = scope.actions(draft, kept, has_side_effects)
-            search = ScopedSearch(scope, actions, draft, aims + kept, self._counts)
+            search = ScopedSearch(scope, actions, draft, aims + targets, self._counts)
             longer = search.run(self._search_work)
             self._was_too_large = not search.is_exhausted
             if longer or self._was_too_large:
@@ -81,8 +82,12 @@ class Errands:
         longer = yield from self.search(draft, sketch, aims, kept)
         return longer or (yield from self._redo(draft, sketch, aims, kept))
 
-    def scope_of(self, sketch: Sketch, aims: list[int]) -> Scope:
-        return Scope(self._transitions, sketch, aims, Width.MEANS)
+    def scope_of(self, draft: Draft, sketch: Sketch, aims: list[int]) -> Scope:
+        return Scope(self._transitions, sketch, self._basis(draft, sketch, aims), Width.MEANS)
+
+    def _basis(self, draft: Draft, sketch: Sketch, aims: list[int]) -> list[int]:
+        """Of the ways to derive an aim, as by any of many objects, only the sketch's is tried."""
+        return draft.unmet(self._guide.basis(aims, draft, sketch.subgoals))
 
     def _widen(self, draft: Draft, sketch: Sketch, aims: list[int], kept: list[int]) -> Attempt:
         """The way may need something that the relaxed plan does without, such as a refill."""
@@ -90,11 +95,12 @@ class Errands:
 
     def _redo(self, draft: Draft, sketch: Sketch, aims: list[int], kept: list[int]) -> Attempt:
         """The agent may have been run down. Undo its last steps, and do their work with this."""
-        scope, steps = self.scope_of(sketch, aims), list(draft.steps)
+        scope, steps = self.scope_of(draft, sketch, aims), list(draft.steps)
         own = [place for place, step in enumerate(steps) if scope.is_changed_by(step)]
         for count in UNDONE_STEPS if own else ():
             shorter = draft.without(own[-count:])
-            lost = Draft(self._transitions).unmet(shorter.unmet(kept))
+            # Those in the scope are the agent's own, and need hold only at the end.
+            lost = [f for f in self._guide.basis(shorter.unmet(kept), draft) if f not in scope]
             both = Sketch([steps[p] for p in own[-count:]] + sketch.actions, sketch.subgoals)
             longer = yield from self.search(shorter, both, lost + aims, kept)
             if longer or self._was_too_large or count >= len(own):
@@ -102,11 +108,14 @@ class Errands:
         return None
 
     def _advance(self, draft: Draft, sketch: Sketch, aims: list[int], kept: list[int]) -> Attempt:
-        """The relaxed plan may use one thing many times. Follow a fresh one, again and again."""
-        shortest, stalls = len(sketch.actions), 0
+        """It may be too much at once, or use one thing many times.
+
+        Go as far as the relaxed plan leads, and then take a fresh one for what is unmet.
+        """
+        unmet, shortest, stalls = aims, len(sketch.actions), 0
         while stalls <= MOST_STALLS:
-            yield
-            longer = self._guide.follow(draft, sketch)
+            longer = yield from self.search(draft, sketch, unmet, [], CONFINED)
+            longer = longer or self._guide.follow(draft, sketch)
             if not (unmet := longer.unmet(aims + kept)):
                 return longer
             if not longer.after(draft) or not (fresh := self._guide.sketch(longer, unmet)):
@@ -120,7 +129,9 @@ class Errands:
         """The agent may not be up to it. Make its actions dearer, so that another is chosen."""
         for _ in range(MOST_DETOURS):
             yield
-            actions = self.scope_of(sketch, aims).actions(draft, kept, has_side_effects=False)
+            actions = self.scope_of(draft, sketch, aims).actions(
+                draft, kept, has_side_effects=False
+            )
             self._guide.discourage(actions, DISCOURAGEMENT)
             other = self._guide.sketch(draft, aims, with_care=True)
             if other and other != sketch:

@@ -1,5 +1,6 @@
 """Relaxed plans for single goals, under prices that steer them towards what is plentiful."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cython
@@ -10,7 +11,7 @@ from cython.cimports.goalward.search.open_goals import OpenGoals
 from cython.cimports.goalward.search.serial.backchaining import Backchaining
 from cython.cimports.goalward.search.serial.draft import Draft
 from cython.cimports.goalward.states.successors import Transitions
-from cython.cimports.goalward.support.buffers import Ints
+from cython.cimports.goalward.support.buffers import Ints, Lists
 from cython.cimports.goalward.support.native import INFINITE, i64
 from cython.cimports.goalward.task.task import Task
 
@@ -18,6 +19,7 @@ from goalward.heuristics.pricing import Pricing
 from goalward.search.serial.scarcity import scarcities
 
 EXPLORING = 100_000_000  # the most work that a pass should spend on explorations; found by trial
+PROTECTION = 32  # in steps; more than it usually saves to take the nearest thing
 STEP = 16  # the price of an action, so that a surcharge can be less than a step
 
 
@@ -49,6 +51,7 @@ class Guide:
     counts: Counts
     additive: BestSupporters
     lookahead: Lookahead
+    axioms_for: Lists  # by fact
     explored: Draft  # what all open goals have their supporters for, or None
     exploration_work: i64
     shortcuts: i64  # how many explorations it may still leave out
@@ -57,7 +60,7 @@ class Guide:
     def __init__(self, transitions: Transitions, counts: Counts, thrift: int) -> None:
         """`thrift` multiplies the prices of scarce facts."""
         task = self.task = transitions.task
-        self.counts = counts
+        self.counts, self.axioms_for = counts, task.axioms_by_head()
         self.additive, self.lookahead = _additive(transitions), Lookahead(transitions)
         extra: i64
         for action in range(task.n_actions):
@@ -72,8 +75,32 @@ class Guide:
     def discourage(self, actions: Ints, steps: int) -> None:
         """Make each of the actions dearer by this many steps."""
         extra: i64 = steps * STEP
+        self.additive.budget.spend(10 * actions.size)
         for action in actions.data[: actions.size]:
             self.additive.surcharge(action, extra)
+
+    def basis(self, goals: list[int], draft: Draft, subgoals: Sequence[int] = ()) -> list[int]:
+        """The goals, with each derived one replaced by the facts that it is derived from.
+
+        Those must hold after the draft, or be among the subgoals.
+        """
+        found, seen, pending = [], set(), goals[::-1]
+        while pending:
+            if (fact := pending.pop()) not in seen:
+                seen.add(fact)
+                bodies = [self.task.axiom_body[axiom] for axiom in self.axioms_for[fact]]
+                self.additive.budget.spend(300 + 300 * len(bodies))
+                true = [body for body in bodies if set(draft.unmet(body)).issubset(subgoals)]
+                if true:
+                    pending += true[0]
+                else:
+                    found.append(fact)
+        return found
+
+    def protect(self, draft: Draft, goal: int) -> None:
+        """Make it dear to delete what the goal rests on."""
+        for fact in self.basis([goal], draft):
+            self.discourage(Ints(self.task.deleters()[fact]), PROTECTION)
 
     def cut_off(self, draft: Draft, open_goals: OpenGoals) -> list[int]:
         """Price the goals after the draft, and return those that are out of reach from there.

@@ -161,6 +161,7 @@ class Pass:
             if longer is None:
                 return [goal]
             self._adopt(before, longer, goal, [])
+        self._guide.protect(self._draft, goal)
         if cut_off := self._cut_off(self._draft):
             longer = yield from self._spare(before, goal, cut_off[0])
             longer = longer or (yield from self._gather(goal))
@@ -174,7 +175,7 @@ class Pass:
         draft = self._draft
         if (sketch := self._guide.sketch(draft, [goal])) is None:
             return False
-        scope = self._errands.scope_of(sketch, [goal])
+        scope = self._errands.scope_of(draft, sketch, [goal])
         own = [step for step in self._put_off if scope.is_changed_by(step)]
         others = [step for step in self._put_off if not scope.is_changed_by(step)]
         left_to_others = set(draft.then(own).unmet(self._kept))

@@ -91,6 +91,9 @@ class Scope:
                     self.facts.push(side)
         return self.transitions.budget.spend(4 * facts.size)
 
+    def __contains__(self, fact: i32) -> bool:
+        return self.has_fact[fact]
+
     def is_changed_by(self, action: i32) -> bool:
         """Conditional effects on facts are not counted."""
         self.transitions.budget.spend(100)
