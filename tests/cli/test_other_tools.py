@@ -8,8 +8,11 @@ import sys
 from itertools import dropwhile, takewhile
 from pathlib import Path
 
+import courier
 import pytest
 from laundry import DOMAIN, PROBLEM
+
+import goalward
 
 MANUAL = Path(__file__).parents[2] / "docs" / "integrations.md"
 GOAL_LESS = "(define (problem void) (:domain plansys2))"
@@ -64,7 +67,7 @@ def as_vs_code(output):
 @pytest.fixture
 def popf(tmp_path):
     """Runs the launcher that the manual has the user make, with `plan` as this tree's."""
-    (recipe,) = re.findall(r"```sh\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+    recipe = "".join(re.findall(r"```sh\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL))
     command = tmp_path / "plan"
     command.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m goalward "$@"\n', encoding="utf-8")
     command.chmod(0o755)
@@ -95,6 +98,20 @@ def test_an_empty_plan_is_told_from_none(popf):
     assert as_rosplan(output) == as_plansys2(output) == []
     output = popf(DOMAIN, PROBLEM.replace("(path hall cellar)", ""))
     assert as_rosplan(output) is as_plansys2(output) is None
+
+
+def test_the_launcher_gives_times_to_a_plan_without_any(popf):
+    output = popf(courier.DOMAIN, courier.PROBLEM, "--optimal")
+    steps = [(n / 1000, step[1:-1], 0) for n, step in enumerate(courier.PLAN.splitlines())]
+    assert as_rosplan(output) == as_plansys2(output) == steps
+    assert goalward.validate(courier.DOMAIN, courier.PROBLEM, output).valid
+
+
+@pytest.mark.parametrize(("init", "steps"), [("(p)", []), ("", None)])
+def test_without_time_too_an_empty_plan_is_told_from_none(popf, init, steps):
+    problem = f"(define (problem p) (:domain d) (:init {init}) (:goal (p)))"
+    output = popf("(define (domain d) (:predicates (p)))", problem)
+    assert as_rosplan(output) == as_plansys2(output) == steps
 
 
 def test_plansys2_can_test_a_domain(popf):

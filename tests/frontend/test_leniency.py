@@ -50,6 +50,27 @@ def test_one_located_warning_and_the_same_plan(old, new, caret, says):
     assert best(loaded)[0] == PLAN.splitlines()
 
 
+@pytest.mark.parametrize(
+    ("again", "otherwise"),
+    [
+        ("(:DOMAIN d)", "(:domain e)"),
+        ("(:goal (and (p) ; once more\n (q)))", "(:goal (and (p) (q) (p)))"),
+        ("(:metric minimize (* 2 (total-cost)))", "(:metric minimize (* 3 (total-cost)))"),
+    ],
+)
+def test_a_section_may_be_repeated_but_not_changed(again, otherwise):
+    domain = """(:predicates (p) (q)) (:functions (total-cost))
+        (:action a :effect (and (p) (q) (increase (total-cost) 4)))"""
+    problem = """(:init (= (total-cost) 0)) (:goal (and (p) (q)))
+        (:metric minimize (* 2 (total-cost)))"""
+    loaded = task(domain, problem + again)
+    (warning,) = loaded.warnings
+    assert "says the same" in warning.message
+    assert best(loaded) == (["(a)"], 8)
+    with pytest.raises(goalward.InputError, match="a second"):
+        task(domain, problem + otherwise)
+
+
 def test_commas_are_judged_alike_throughout_a_long_file():
     names = ",".join(f"o{n}" for n in range(40_000))
     assert len(read_changed("mill", f"mill,{names}")[0].objects) == 40_004

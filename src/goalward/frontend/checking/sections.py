@@ -28,7 +28,19 @@ def read_sections(document: Document, definition: Node) -> Sections:
 
 def single_section(document: Document, sections: Sections, keyword: str) -> Node | None:
     found = sections[keyword]
-    if len(found) > 1:
+    for later in found[1:]:
         message = f"a second {keyword}; the first is on line {document.line_of(found[0].offset)}"
-        raise document.error(message, found[1], 0)
+        if not _says_the_same(found[0], later):
+            raise document.error(message, later, 0)
+        document.tolerate("section", f"{message}, and says the same", later, 0)
     return found[0] if found else None
+
+
+def _says_the_same(first: Node, second: Node) -> bool:
+    pairs = [(first, second)]
+    for one, other in pairs:
+        if isinstance(one, Node) and isinstance(other, Node) and len(one.items) == len(other.items):
+            pairs += zip(one.items, other.items, strict=True)
+        elif one != other:
+            return False
+    return True
