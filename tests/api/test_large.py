@@ -52,7 +52,7 @@ def call_all_large(patch, groundable=True):
 
 
 def ground_up_to(limit):
-    def ground(problem, budget, most_instances):
+    def ground(problem, budget, most_instances, _):
         if min(limit, most_instances) < 0:
             raise large.TooLargeError(grounder.census_of(problem, budget), 0)
         return grounder.ground(problem, budget, most_instances)
@@ -143,7 +143,7 @@ def test_a_search_that_leads_nowhere_gives_way_to_grounding(monkeypatch):
 
 
 def test_if_the_ground_task_does_not_fit_in_memory_the_lifted_search_goes_on(monkeypatch):
-    def ground(problem, budget, most_instances):
+    def ground(problem, budget, most_instances, _):
         if most_instances > large.LARGE:
             raise MemoryError
         return grounder.ground(problem, budget, most_instances)

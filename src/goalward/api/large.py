@@ -40,7 +40,7 @@ class Host(Protocol):
     @property
     def best(self) -> Plan | None: ...
 
-    def ground(self, problem: Problem, most_instances: int = ...) -> Task: ...
+    def ground(self, problem: Problem, most_instances: int = ..., most_work: int = ...) -> Task: ...
 
     def search(
         self,
@@ -68,7 +68,7 @@ def solve_by_size(
 ) -> None:
     task = None
     with suppress(TooLargeError):
-        task = run.ground(problem, LARGE)
+        task = run.ground(problem, LARGE, FIRST_TRY)
     if task is None:
         from goalward.lifted.task import lifted_task
 

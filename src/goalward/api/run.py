@@ -23,7 +23,7 @@ from goalward.frontend.reader import read_task
 from goalward.frontend.schedule import makespan
 from goalward.frontend.source import Source
 from goalward.grounding.grounder import ground, reachable_atoms
-from goalward.grounding.limits import MOST_INSTANCES, about
+from goalward.grounding.limits import MOST_INSTANCES, UNLIMITED, about
 from goalward.planners.solver import find_plan
 from goalward.plans.plan import Outcome, Plan
 from goalward.report.result import Result, Seconds, Status
@@ -133,14 +133,16 @@ class Run:
             task = grounded() if grounded else self.ground(problem)
         self.search(problem, task, prepare(problem, task, options) if prepare else options, on_plan)
 
-    def ground(self, problem: Problem, most_instances: int = MOST_INSTANCES) -> Task:
+    def ground(
+        self, problem: Problem, most_instances: int = MOST_INSTANCES, most_work: int = UNLIMITED
+    ) -> Task:
         if problem.is_temporal:
             timed = (problem.domain.durative_actions or problem.timed)[0]
             message = "a task with time has no ground states: it can be solved, but not inspected"
             raise UnsupportedError(Diagnostic("error", message, *timed.position))
         self.enter("ground")
         with in_charge(self.budget):
-            self.task = ground(problem, self.budget, most_instances)
+            self.task = ground(problem, self.budget, most_instances, most_work)
         return self.task
 
     def rules_out(self, problem: Problem, task: Task, thoroughly: bool = False) -> bool:
