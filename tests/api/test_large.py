@@ -142,6 +142,21 @@ def test_a_search_that_leads_nowhere_gives_way_to_grounding(monkeypatch):
     assert result.expanded > 0
 
 
+def test_a_count_that_takes_long_is_cut_short_and_taken_up_again(monkeypatch):
+    allowed = []
+
+    def census_of(problem, budget, most_instances, work):
+        allowed.append(work)
+        census = grounder.census_of(problem, budget)
+        return census._replace(is_exact=len(allowed) == 3)
+
+    monkeypatch.setattr(large, "census_of", census_of)
+    monkeypatch.setattr(large, "LARGE", 1000)
+    monkeypatch.setattr(large, "FIRST_TRY", 1_000_000)
+    assert goalward.solve(*endless(30)).status == "unsolvable"
+    assert allowed == [allowed[0], 4 * allowed[0], 16 * allowed[0]]
+
+
 def test_if_the_ground_task_does_not_fit_in_memory_the_lifted_search_goes_on(monkeypatch):
     def ground(problem, budget, most_instances, _):
         if most_instances > large.LARGE:
@@ -151,6 +166,7 @@ def test_if_the_ground_task_does_not_fit_in_memory_the_lifted_search_goes_on(mon
     monkeypatch.setattr(run, "ground", ground)
     monkeypatch.setattr(large, "FIRST_TRY", 1)
     monkeypatch.setattr(large, "WORK_PER_INSTANCE", 0)
+    monkeypatch.setattr(large, "WORK_PER_GOAL", 0)
     result = goalward.solve(*blocks(100, "move", "reverse"))
     assert (result.status, result.actions) == ("solved", None)
 

@@ -26,6 +26,7 @@ LARGE = 200_000
 # What the lifted searches get for each instance: about what grounding it would take.
 WORK_PER_INSTANCE = 600
 FIRST_TRY = LARGE * WORK_PER_INSTANCE  # before the instances are counted
+WORK_PER_GOAL = LARGE  # more of it: the ground searches would pass over all actions for each goal
 GROWTH = 4  # of the next try, if counting them has taken as long as the last
 
 
@@ -93,7 +94,7 @@ class _LargeTask:
 
     def solve(self) -> None:
         """Search for as much work as grounding would take, and then ground, if that can be done."""
-        work = FIRST_TRY
+        work = FIRST_TRY + WORK_PER_GOAL * len(self.task.goals)
         while True:
             self._search_for(work)
             if self.is_done:
