@@ -42,12 +42,12 @@ def test_a_long_schedule_fits_and_loses_no_word(width):
     assert max(map(text_width, lines)) <= width
     words = [word.strip("()") for line in lines for word in line.split()]
     assert [word for word in words if word in places] == [a for s in steps for a in s.arguments]
-    assert sum(any(bar in line for bar in "━╸╺") for line in lines) == len(steps)
+    assert sum(any(bar in line for bar in "━╸╺◆") for line in lines) == len(steps)
 
 
 @pytest.mark.parametrize("duration", [0, Fraction(1, 10**6), 10**30])
 def test_any_makespan_has_an_axis(duration):
     heading, row = chart([TimedStep(0, "wait", (), duration)], 120)
     assert heading.split()[2] == "0"
-    assert "╸" in row or "━" in row
+    assert ("╸" in row or "━" in row) if duration else "◆" in row
     assert chart([], 120) == []

@@ -90,7 +90,7 @@ class _Axis:
         cells = range(start // 2, halves[-1] // 2 + 1)
         bar = "".join(shapes[2 * cell in halves, 2 * cell + 1 in halves] for cell in cells)
         before, after = self.grid[: cells.start], self.grid[cells.stop :].rstrip()
-        shown = style(INSTANT if step.duration is None else bar, fg=colour)
+        shown = style(bar if step.duration else INSTANT, fg=colour)
         return style(before, dim=True) + shown + style(after, dim=True)
 
     def _halves(self, time: Number) -> int:

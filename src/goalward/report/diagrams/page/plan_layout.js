@@ -104,7 +104,7 @@ function drawChart(steps, span) {
     step.lines.forEach((line, row) => add(step.element, "text", { x: PAD, y: 11 + row * LINE }, line));
     const reach = step.slack * scale;
     if (reach >= 1) add(step.element, "path", { class: "slack", d: `M${end} ${middle}h${reach}m0 -4v8` });
-    if (step.duration === null) add(step.element, "path", { class: "box", d: `M${x} ${middle - 7}l7 7l-7 7l-7 -7z` });
+    if (!step.duration) add(step.element, "path", { class: "box", d: `M${x} ${middle - 7}l7 7l-7 7l-7 -7z` });
     else add(step.element, "rect", { class: "box", x, y: middle - 7, width: Math.max(end - x, 2), height: 14 });
     top += height;
   }
