@@ -187,6 +187,19 @@ def test_a_goal_waits_for_one_whose_needs_it_would_use_up():
     assert later_goals(task, lambda: None) == [set(), set(), {1}]
 
 
+def test_a_goal_waits_for_one_on_whose_way_it_is_undone():
+    task = task_of(
+        "(tidy ?room) (primed ?room) (painted ?room)",
+        """(:action prime :parameters (?r) :effect (and (primed ?r) (not (tidy ?r))))
+           (:action paint :parameters (?r) :precondition (primed ?r) :effect (painted ?r))
+           (:action sweep :parameters (?r) :effect (tidy ?r))""",
+        "a b",
+        "",
+        "(and (tidy a) (tidy b) (painted b))",
+    )
+    assert later_goals(task, lambda: None) == [set(), set(), {1}]
+
+
 def test_a_detour_is_cut_from_a_plan():
     task = task_of(
         "(at ?p)",

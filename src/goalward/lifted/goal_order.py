@@ -1,7 +1,8 @@
 """Reasonable orders between goals (Koehler and Hoffmann 2000), read off the schemas.
 
 A goal should wait for another if each way to achieve it deletes an atom that each way to the other
-needs. Both are worked out once for each predicate, in terms of its own arguments.
+needs, or if the way to the other must delete it. All this is worked out once for each predicate,
+in terms of its own arguments.
 """
 
 from collections import defaultdict, deque
@@ -21,21 +22,23 @@ CANDIDATES = 32  # goals among which the nearest is looked for; found by trial
 
 def later_goals(task: LiftedTask, poll: Callable[[], object]) -> list[set[int]]:
     """For each goal, the places of those that should wait for it."""
+    deleted = {p: _common(task, p, lambda rule: _atoms(rule.effects, False)) for p in task.fluents}
+    needed = _needs(task, {goal.predicate for goal in task.goals}, poll)
+    goals = {(g.predicate, tuple(g.terms)): n for n, g in enumerate(task.goals) if g.positive}
 
-    predicates = {goal.predicate for goal in task.goals}
-    deleted = {p: _common(task, p, lambda rule: _atoms(rule.effects, False)) for p in predicates}
-    needed = _needs(task, predicates, poll)
+    def deleted_for(atom: Related) -> Iterable[Related]:
+        return _applied(deleted.get(atom[0]) or (), atom[1])
+
+    later: list[set[int]] = [set() for _ in task.goals]
     deleters: dict[Related, list[int]] = defaultdict(list)
     needers: dict[Related, list[int]] = defaultdict(list)
-    for place, goal in enumerate(task.goals):
+    for goal, place in goals.items():
         poll()
-        if goal.positive:
-            terms = tuple(goal.terms)
-            for atom in _applied(deleted[goal.predicate] or (), terms):
-                deleters[atom].append(place)
-            for atom in _applied(needed[goal.predicate] or (), terms):
-                needers[atom].append(place)
-    later: list[set[int]] = [set() for _ in task.goals]
+        for atom in deleted_for(goal):
+            deleters[atom].append(place)
+        for landmark in _applied(needed[goal[0]] or (), goal[1]):
+            needers[landmark].append(place)
+            later[place].update(goals[atom] for atom in deleted_for(landmark) if atom in goals)
     for atom, earlier in needers.items():
         if min(len(earlier), len(deleters[atom])) < CROWD:
             for place in earlier:
