@@ -6,10 +6,11 @@ A pattern has in each column an object, or ~n for any object of sort n.
 from typing import Any
 
 import cython
+from cython.cimports.goalward.grounding.datalog.relations import object_for
 from cython.cimports.goalward.lifted.achievers import STEP_COST
 from cython.cimports.goalward.lifted.joins import NO_SORT, Stage
 from cython.cimports.goalward.lifted.rules import NO_SCHEMA, Literal, Rule, Source
-from cython.cimports.goalward.lifted.state import State, fact_for, mix, object_for
+from cython.cimports.goalward.lifted.state import State, fact_for, mix
 from cython.cimports.goalward.support.buffers import Ints, Row
 from cython.cimports.goalward.support.key_table import KeyTable
 from cython.cimports.goalward.support.native import i32p

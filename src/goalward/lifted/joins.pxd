@@ -1,9 +1,10 @@
 cimport cython
 
+from goalward.grounding.datalog.relations cimport bind
 from goalward.lifted.rules cimport Literal
-from goalward.lifted.state cimport State, object_for
+from goalward.lifted.state cimport State
 from goalward.support.buffers cimport Ints
-from goalward.support.native cimport i32, i64
+from goalward.support.native cimport i32
 
 cdef enum:
     NO_SORT = -1
@@ -23,13 +24,5 @@ cdef class Stage:
     cdef readonly Stage following
     cdef i32 candidates(self, State state, i32* values) noexcept
 
-    # Gives the stage's variables their values from the objects, if those fit the other terms.
     cdef inline bint unify(self, i32* objects, i32* values) noexcept:
-        cdef i32* terms = self.literal.terms.data
-        cdef i64 column
-        for column in range(self.binds.size):
-            if self.binds.data[column]:
-                values[terms[column]] = objects[column]
-            elif objects[column] != object_for(terms[column], values):
-                return False
-        return True
+        return bind(self.literal.terms.data, self.binds.all(), objects, values)

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable
 
 import cython
+from cython.cimports.goalward.grounding.datalog.relations import object_for
 from cython.cimports.goalward.lifted.rules import Literal, Source
-from cython.cimports.goalward.lifted.state import State, object_for
+from cython.cimports.goalward.lifted.state import State
 from cython.cimports.goalward.support.buffers import Ints
 from cython.cimports.goalward.support.native import i32, i32p
 from cython.cimports.libc.math import INFINITY

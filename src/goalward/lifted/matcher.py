@@ -7,10 +7,11 @@ in the state, one is enough. The others are cut off as soon as they part from it
 from collections.abc import Iterable
 
 import cython
+from cython.cimports.goalward.grounding.datalog.relations import object_for
 from cython.cimports.goalward.lifted.joins import Stage
 from cython.cimports.goalward.lifted.rules import Literal, Rule, Source
 from cython.cimports.goalward.lifted.sparse_map import SparseMap
-from cython.cimports.goalward.lifted.state import NO_ATOM, NO_CELL, State, atom_of, mix, object_for
+from cython.cimports.goalward.lifted.state import NO_ATOM, NO_CELL, State, atom_of, mix
 from cython.cimports.goalward.support.buffers import Ints, Lists, Row
 from cython.cimports.goalward.support.key_table import KeyTable
 from cython.cimports.goalward.support.native import INFINITE, i32p, i64, u64

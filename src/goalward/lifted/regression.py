@@ -11,6 +11,7 @@ that is relaxed reachability, exactly.
 """
 
 import cython
+from cython.cimports.goalward.grounding.datalog.relations import object_for
 from cython.cimports.goalward.lifted.achievers import Achiever, Achievers
 from cython.cimports.goalward.lifted.joins import NO_SORT, Stage
 from cython.cimports.goalward.lifted.matcher import Matcher, emptied, is_new
@@ -23,7 +24,6 @@ from cython.cimports.goalward.lifted.state import (
     atom_of,
     fact_for,
     mix,
-    object_for,
 )
 from cython.cimports.goalward.support.buffers import Ints, Lists, Records, Row
 from cython.cimports.goalward.support.key_table import KeyTable

@@ -38,9 +38,6 @@ cdef inline bint is_positive(i32 fact) noexcept:
 cdef inline i32 opposite(i32 fact) noexcept:
     return fact ^ 1
 
-cdef inline i32 object_for(i32 term, i32* values) noexcept:
-    return values[term] if term >= 0 else ~term
-
 cdef inline u64 mix(u64 code, i64 number) noexcept:
     return scramble(code + number + 0x9E3779B97F4A7C15ULL)
 

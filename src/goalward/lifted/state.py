@@ -7,6 +7,7 @@ and one for each object in each of its columns.
 from typing import Any
 
 import cython
+from cython.cimports.goalward.grounding.datalog.relations import object_for
 from cython.cimports.goalward.lifted.rules import Literal, Rule, Source
 from cython.cimports.goalward.lifted.state import (
     NO_ATOM,
@@ -17,7 +18,6 @@ from cython.cimports.goalward.lifted.state import (
     Chain,
     atom_of,
     mix,
-    object_for,
 )
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Pool, Records

@@ -1,6 +1,6 @@
 cimport cython
 
-from goalward.grounding.datalog.relations cimport Index, IndexedRelation, Template, object_for
+from goalward.grounding.datalog.relations cimport Index, IndexedRelation, Template, bind, object_for
 from goalward.support.budget cimport Budget
 from goalward.support.buffers cimport Ints
 from goalward.support.native cimport i32, i64, u64
@@ -75,17 +75,9 @@ cdef inline i32 next_row(JoinStep step, i32 row) noexcept:
     row = row + 1 if step.index is None else step.index.next_older(row)
     return row if step.first <= row < step.end else -1
 
-# Gives the step's variables their values from the row, if it fits the other terms.
 cdef inline bint unify(JoinStep step, i32 number, i32* values) noexcept:
     cdef i32* row = step.template.relation.row(number)
-    cdef i32* terms = step.template.terms.data
-    cdef i64 column
-    for column in range(step.binds.size):
-        if step.binds.data[column]:
-            values[terms[column]] = row[column]
-        elif row[column] != object_for(terms[column], values):
-            return False
-    return True
+    return bind(step.template.terms.data, step.binds.all(), row, values)
 
 cdef class Join:
     cdef Budget budget

@@ -2,7 +2,7 @@ cimport cython
 
 from goalward.support.bitsets cimport has_bit
 from goalward.support.budget cimport Budget
-from goalward.support.buffers cimport Ints, Longs
+from goalward.support.buffers cimport Ints, Longs, Row
 from goalward.support.key_table cimport KeyTable
 from goalward.support.native cimport i32, i64, u64
 
@@ -12,6 +12,17 @@ cdef inline bint is_variable(i32 term) noexcept:
 
 cdef inline i32 object_for(i32 term, i32* values) noexcept:
     return values[term] if is_variable(term) else ~term
+
+# Gives the variables in the columns that `binds` marks their values from the row, if that fits the
+# other terms.
+cdef inline bint bind(i32* terms, Row binds, i32* row, i32* values) noexcept:
+    cdef i64 column
+    for column in range(binds.size):
+        if binds.data[column]:
+            values[terms[column]] = row[column]
+        elif row[column] != object_for(terms[column], values):
+            return False
+    return True
 
 @cython.final
 cdef class Index:
