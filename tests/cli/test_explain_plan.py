@@ -59,6 +59,11 @@ def test_a_plan_from_stdin_is_explained_in_words(errands):
     assert plan("explain", errands[1], "--plan", "-", input=STEPS).stdout == TEXT
 
 
+def test_the_plan_may_be_the_third_file(errands):
+    assert plan("explain", *errands[:2], errands[-1]).stdout == TEXT
+    assert plan("explain", *errands, errands[-1]).exit_code == 2
+
+
 def test_the_json_has_steps_order_and_layers(errands):
     code, found = plan_json("explain", *errands)
     assert (code, found["status"], found["cost"], found["unneeded"]) == (0, "ok", 5, [2])
@@ -71,6 +76,7 @@ def test_the_json_has_steps_order_and_layers(errands):
         "supports": [{"fact": "(at ann shop)", "step": 3}],
         "given": ["(at ann home)", "(fuel ann)"],
         "needed": True,
+        "helps": [],
     }
     assert found["steps"][2]["supports"] == [{"fact": "(fetched shop)", "step": None}]
 
@@ -139,6 +145,12 @@ def test_a_bad_option_is_a_usage_error(errands, words):
     assert plan("explain", *errands, *words).exit_code == 2
 
 
+def test_optimal_with_time_suggests_only_what_explain_takes():
+    ran = plan("explain", FERRY, "--optimal")
+    assert ran.exit_code == 2 and "leave out --optimal" in ran.stderr
+    assert "use --anytime" not in ran.stderr
+
+
 def test_a_temporal_plan_gets_its_critical_path_and_a_chart(tmp_path):
     (tmp_path / "my.plan").write_text(CROSSING)
     found = plan_json("explain", FERRY, "--plan", tmp_path / "my.plan")[1]
@@ -152,7 +164,8 @@ def test_a_temporal_plan_gets_its_critical_path_and_a_chart(tmp_path):
 def test_the_api_explains_what_it_finds_or_is_given(tmp_path):
     task = goalward.load(ARM, SUSSMAN)
     found = task.explain(optimal=True, graph=tmp_path / "g.mmd")
-    assert isinstance(found, goalward.Explanation) and found.verdict.cost == 6
+    assert isinstance(found, goalward.Explanation) and found.cost == len(found.plan) == 6
+    assert task.why_not(task.solve(optimal=True).steps[0]).extra_cost == 0
     assert found == task.explain(step.action for step in found.steps)
     assert found == pickle.loads(pickle.dumps(found))
     assert (tmp_path / "g.mmd").read_text().count("-->") == len(found.order)

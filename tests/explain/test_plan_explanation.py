@@ -1,8 +1,10 @@
 import random
 from fractions import Fraction
 from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
+from click import unstyle
 from hypothesis import given
 from oracle import Oracle
 from random_tasks import any_problem, numeric_problem, parse, seeds
@@ -10,6 +12,7 @@ from random_tasks import any_problem, numeric_problem, parse, seeds
 from goalward.api.explaining import explain_plan
 from goalward.explain.plan.order import Precedences
 from goalward.frontend.source import Source
+from goalward.report.plan_explanation import explanation_lines
 
 
 def explained(problem, steps):
@@ -69,11 +72,24 @@ def closure(order):
     return pairs
 
 
+def check_order(oracle, steps, found):
+    """Every order is a plan of the same cost, and would not be without any one pair."""
+    cost, follows = {oracle.replay(steps)}, closure(found.order)
+    assert costs_of_all_orders(oracle, steps, found.order) == cost
+    assert found.minimal or len(steps) > 7
+    for pair in found.order if found.minimal else ():
+        assert costs_of_all_orders(oracle, steps, follows - {pair}) != cost
+    with patch("goalward.explain.plan.steps.MOST_STEPS", 0):  # as for a long plan
+        untried = explained(oracle.problem, steps)
+    assert costs_of_all_orders(oracle, steps, untried.order) == cost
+    assert follows <= closure(untried.order) and not untried.minimal
+
+
 def check_against_the_oracle(problem, seed):
     oracle, rng = Oracle(problem), random.Random(seed)
     for steps in filter(None, (meandering_plan(oracle, rng) for _ in range(4))):
         found = explained(problem, steps)
-        assert costs_of_all_orders(oracle, steps, found.order) == {oracle.replay(steps)}
+        check_order(oracle, steps, found)
         oracle.replay([step.action for step in found.steps if step.needed])
         follows = closure(found.order)
         assert not any(pair in closure(set(found.order) - {pair}) for pair in found.order)
@@ -86,10 +102,12 @@ def check_against_the_oracle(problem, seed):
             assert set(step.adds) == {each for each in state - before if isinstance(each, str)}
             assert set(step.deletes) == {each for each in before - state if isinstance(each, str)}
             made = [*step.adds, *(f"(not {fact})" for fact in step.deletes)]
-            for fact, reader in step.supports:
+            links = step.supports + step.helps
+            for fact, reader in links:
                 assert fact in made + [value.term for value in step.values]
-                assert reader is None or (number, reader) in follows
-            readers = [reader and found.steps[reader - 1] for _, reader in step.supports]
+                is_kept = reader is None or (number, reader) in follows
+                assert is_kept == ((fact, reader) in step.supports)
+            readers = [reader and found.steps[reader - 1] for _, reader in links]
             assert step.needed == any(each is None or each.needed for each in readers)
 
 
@@ -140,7 +158,7 @@ def test_every_order_is_a_plan_with_shared_resources(seed):
     problem = resource_problem(random.Random(seed))
     oracle, steps = Oracle(problem), [f"(a{n})" for n in range(7)]
     found = explained(problem, steps)
-    assert costs_of_all_orders(oracle, steps, found.order) == {7}
+    check_order(oracle, steps, found)
     oracle.replay([step.action for step in found.steps if step.needed])
 
 
@@ -176,6 +194,28 @@ def test_a_delete_waits_for_the_readers_and_supports_a_negative_condition():
     found = of(actions, "(p)", "(q) (r)", "use drop rest")
     assert found.order == [(1, 2), (2, 3)]
     assert (found.steps[0].given, found.steps[1].supports) == (["(p)"], [("(not (p))", 3)])
+
+
+def test_steps_that_work_either_way_round_are_not_ordered_and_one_only_helps_the_other():
+    toggle = "(when (p) (not (p))) (when (not (p)) (p))"
+    found = of(
+        [("a", "", f"(q) {toggle}"), ("b", "", f"(r) {toggle}")], "", "(q) (r) (not (p))", "a b"
+    )
+    assert (found.order, found.layers, found.minimal) == ([], [[1, 2]], True)
+    assert (found.steps[0].supports, found.steps[0].helps) == ([("(q)", None)], [("(p)", 2)])
+    assert "+ (p)  helps 2" in unstyle("\n".join(explanation_lines(found, 80)))
+
+
+def test_a_pair_stays_if_there_are_too_many_orders_to_try():
+    actions = [("a", "", "(p)"), ("b", "", "(p) (q)"), ("c", "(p) (q)", "(r)"), ("idle", "", "(s)")]
+    few, many = (of(actions, "", "(r)", "a b c" + " idle" * count) for count in (2, 30))
+    assert (few.order, few.minimal) == ([(2, 3)], True)
+    assert (many.order, many.minimal) == ([(1, 3), (2, 3)], False)
+
+
+def test_a_total_that_nothing_reads_orders_no_steps_of_a_long_plan():
+    actions = [("up", "", "(increase (x) 1)"), ("log", "", "(increase (y) (x))")]
+    assert of(actions, "(= (x) 0) (= (y) 0)", "(>= (x) 60)", "up log " * 60).order == []
 
 
 def test_a_disjunction_rests_on_what_has_held_for_longest():
@@ -221,6 +261,7 @@ DRAW = [(name, "(>= (x) 2)", f"({name}) (decrease (x) 2)") for name in "pqr"]
         (2, "p reset q r", [(1, 2), (2, 3), (2, 4)], []),
     ],
 )
+@patch("goalward.explain.plan.steps.MOST_STEPS", 0)  # as for a long plan
 def test_a_resource_orders_steps_only_as_far_as_it_is_scarce(stock, steps, order, unneeded):
     actions = [*DRAW, ("fill", "", "(increase (x) 6)"), ("reset", "", "(assign (x) 6)")]
     found = of(actions, f"(= (x) {stock})", "(p) (q) (r)", steps)

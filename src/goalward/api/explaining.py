@@ -92,14 +92,14 @@ def explain(
 
 
 def why_not_within(
-    problem: Problem, action: str, time_limit: float | None, memory_limit: float | None
+    problem: Problem, action: object, time_limit: float | None, memory_limit: float | None
 ) -> "WhyNot":
     """For `Task.why_not`."""
     from goalward.api.why_not import WhyNot, why_not
 
     try:
-        return why_not(problem, action, run_within(time_limit, memory_limit).budget)
+        return why_not(problem, str(action), run_within(time_limit, memory_limit).budget)
     except TimeLimitError:
-        return WhyNot(action, "unknown", reason="the search ran out of time")
+        return WhyNot(str(action), "unknown", reason="the search ran out of time")
     except MemoryError:
-        return WhyNot(action, "unknown", reason="the search ran out of memory")
+        return WhyNot(str(action), "unknown", reason="the search ran out of memory")

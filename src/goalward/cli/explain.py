@@ -1,5 +1,6 @@
 """`plan explain`: what each step is for, what must stay in order, and why not another action."""
 
+import re
 import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -9,8 +10,7 @@ import click
 from goalward.api.explaining import draw, explain_plan, unexplained
 from goalward.api.graph_file import graph_file
 from goalward.api.inputs import plan_source
-from goalward.api.options import search_options
-from goalward.api.run import Run
+from goalward.api.options import OptionError, search_options
 from goalward.cli import exit_codes
 from goalward.cli.ending import Answer
 from goalward.cli.options import FILE, refuse_shared_stdin
@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     from goalward.api.why_not import WhyNot
 
 PIPE_WIDTH = 100  # of a chart
+# A search that cannot prove a plan optimal suggests an option that this command does not take.
+ANYTIME_ADVICE = re.compile(r"use --anytime.*")
+OWN_ADVICE = "leave out --optimal, or find a plan with `plan --anytime` and give it with --plan"
 
 
 @click.command("explain", short_help="Show what each step of a plan is for, and their order.")
@@ -42,7 +45,7 @@ PIPE_WIDTH = 100  # of a chart
     help="Explain the best plan that has a step like '(move r1 * dock)', or why there is none.",
 )
 @click.option("--graph", type=FILE, metavar="FILE", help="Draw the plan: .html, .dot or .mmd.")
-@with_job()
+@with_job("[DOMAIN] PROBLEM [PLAN]")
 def command(
     job: Job, plan_path: str | None, optimal: bool, action: str | None, graph: str | None
 ) -> None:
@@ -57,11 +60,15 @@ def command(
 
     Exits with 1 if the plan is invalid, and otherwise as the search does.
     """
-    refuse_shared_stdin(*job.files, plan_path)
+    if len(job.files) == 3:  # as `plan validate` takes them
+        if plan_path is not None:
+            raise click.UsageError("give the plan once: as the third file, or with --plan")
+        plan_path = job.files[2]
+    refuse_shared_stdin(*job.files[:2], plan_path)
     if optimal and plan_path is not None:
         raise click.UsageError("--optimal is for a search, and there is none with --plan")
     target = graph_file(graph)
-    inquiry = _Inquiry(job.run, plan_path, optimal, action)
+    inquiry = _Inquiry(job, plan_path, optimal, action)
     with job.finished(inquiry.pursue) as result:
         answer, explanation = inquiry.answer(result), inquiry.explanation
         if target and job.run.problem and explanation and explanation.status == "ok":
@@ -77,8 +84,9 @@ def command(
 class _Inquiry:
     """What has been found out so far."""
 
-    def __init__(self, run: Run, plan_path: str | None, optimal: bool, action: str | None) -> None:
-        self._run, self._plan_path, self._optimal, self._action = run, plan_path, optimal, action
+    def __init__(self, job: Job, plan_path: str | None, optimal: bool, action: str | None) -> None:
+        self._run, self._as_json = job.run, job.as_json
+        self._plan_path, self._optimal, self._action = plan_path, optimal, action
         self.explanation: Explanation | None = None
         self._why_not: WhyNot | None = None
         self._given_cost: Number | None = None  # of --plan, for --why-not to compare with
@@ -88,7 +96,10 @@ class _Inquiry:
         if self._plan_path is not None:
             self._explain(problem, read_source(self._plan_path, run.budget.poll))
         elif self._action is None:
-            run.solve(problem, search_options(optimal=self._optimal))
+            try:
+                run.solve(problem, search_options(optimal=self._optimal))
+            except OptionError as error:
+                raise OptionError(ANYTIME_ADVICE.sub(OWN_ADVICE, str(error))) from None
             if (plan := run.result().plan) is not None:
                 self._explain(problem, plan_source(plan))
         given = self.explanation
@@ -96,7 +107,7 @@ class _Inquiry:
             return
         from goalward.api.why_not import why_not
 
-        self._given_cost = given.verdict.cost if given and given.verdict else None
+        self._given_cost = given.cost if given else None
         self.explanation = None
         run.enter("search")
         self._why_not = why_not(problem, self._action, run.budget)
@@ -110,7 +121,8 @@ class _Inquiry:
         diagnostics = [*result.diagnostics, *explanation.diagnostics]
         if explanation.verdict and not explanation.verdict.valid:
             return answer_of(explanation.verdict, result.diagnostics)
-        status, fields = explanation.status, _fields(explanation)
+        status = explanation.status
+        fields = _fields(explanation) if self._as_json else {}
         if self._why_not and not self.explanation:
             status = "ok" if self._why_not.status == "impossible" else "incomplete"
         if self._action is not None:
@@ -136,19 +148,11 @@ class _Inquiry:
 
 
 def _fields(explanation: Explanation) -> dict[str, object]:
-    verdict, is_explained = explanation.verdict, explanation.status == "ok"
-    plan = [step.action for step in explanation.steps]
-    if explanation.schedule:
-        plan = [str(timing.step) for timing in explanation.schedule]
-    fields: dict[str, object] = {
-        "plan": plan if is_explained else None,
-        "cost": verdict and verdict.cost,
-        "metric": verdict and verdict.metric,
-    }
-    for name in ("steps", "order", "layers", "unneeded"):
-        fields[name] = getattr(explanation, name) if is_explained else None
-    if verdict and explanation.schedule is not None:
-        fields["makespan"] = verdict.makespan
+    fields = {name: getattr(explanation, name) for name in ("plan", "cost", "metric")}
+    for name in ("steps", "order", "minimal", "layers", "unneeded"):
+        fields[name] = getattr(explanation, name) if explanation.status == "ok" else None
+    if explanation.schedule is not None:
+        fields["makespan"] = explanation.makespan
         fields["schedule"] = [t._replace(duration=t.duration or 0) for t in explanation.schedule]
         fields |= {"events": explanation.events, "critical_path": explanation.critical_path}
     return fields

@@ -100,11 +100,16 @@ def show_amount(value: Number | None) -> str:
     return "~" * (rounded != value) + show_number(rounded)
 
 
-def _readers_by_fact(step: ExplainedStep) -> dict[str, list[int | None]]:
-    readers: dict[str, list[int | None]] = {}
-    for fact, reader in step.supports:
-        readers.setdefault(fact, []).append(reader)
-    return readers
+def _readers_by_fact(step: ExplainedStep) -> dict[str, str]:
+    """As in "  for 3, 5  helps 4"."""
+    phrases: dict[str, str] = {}
+    for word, links in (("for", step.supports), ("helps", step.helps)):
+        readers: dict[str, list[int | None]] = {}
+        for fact, reader in links:
+            readers.setdefault(fact, []).append(reader)
+        for fact, steps in readers.items():
+            phrases[fact] = f"{phrases.get(fact, '')}  {word} {numbers(steps)}"
+    return phrases
 
 
 def _heading(number: str, action: str) -> str:
@@ -134,9 +139,7 @@ def _changes(step: ExplainedStep, events: Sequence[Change]) -> list[str]:
     return lines
 
 
-def _change_lines(
-    change: ExplainedStep | Change, readers: Mapping[str, list[int | None]]
-) -> list[str]:
+def _change_lines(change: ExplainedStep | Change, readers: Mapping[str, str]) -> list[str]:
     """What is needed gets a line each. The other deletes share one."""
     rows = [(ADD, f"+ {fact}", fact) for fact in change.adds]
     rows += [(DELETE, f"- {f}", key) for f in change.deletes if (key := f"(not {f})") in readers]
@@ -147,11 +150,7 @@ def _change_lines(
     column = max((width for width in widths if width <= WIDEST_ALIGNED), default=0)
     return [
         paint(printable(text))
-        + (
-            f"{' ' * (column - text_width(text))}  for {numbers(readers[key])}"
-            if key in readers
-            else ""
-        )
+        + (f"{' ' * (column - text_width(text))}{readers[key]}" if key in readers else "")
         for paint, text, key in rows
     ]
 

@@ -89,13 +89,15 @@ class Quantity(NamedTuple):
         is_needed |= not self.is_linear  # as another value might divide by zero
         return [reason for variable in self.weights for reason in exactly(variable, is_needed)]
 
+    def defined(self) -> list[Reason]:
+        """The reasons why its variables have values."""
+        return [spell for variable in self.weights for spell in variable.first_assignment()]
+
     def at_least(self, way: int, slack: Number, is_strict: bool = False) -> list[Reason]:
         """The reasons why `way` times it is lower by no more than `slack`."""
         if not self.is_linear:
             return self.exactly()
-        reasons: list[Reason] = [
-            s for variable in self.weights for s in variable.first_assignment()
-        ]
+        reasons = self.defined()
         terms = tuple([(each, way * weight) for each, weight in self.weights.items() if weight])
         return [*reasons, Bound(terms, slack, is_strict)] if terms else reasons
 

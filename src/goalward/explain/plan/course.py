@@ -19,7 +19,7 @@ from goalward.frontend.model import (
     Problem,
     exact,
 )
-from goalward.frontend.walking import functions_read
+from goalward.frontend.walking import function_terms, functions_read
 from goalward.validation.formulas import Frame
 from goalward.validation.simulation import GroundAtom
 from goalward.validation.updates import CHANGES
@@ -33,6 +33,10 @@ class Event(NamedTuple):
     action: Action
     args: Arguments
     duration: Number | None = None
+
+
+def goal_event(problem: Problem) -> Event:
+    return Event(Action("", (), problem.goal, (), NOWHERE), ())
 
 
 class Record(NamedTuple):
@@ -51,7 +55,7 @@ class Course:
 
     def __init__(self, problem: Problem, events: Sequence[Event], poll: Poll) -> None:
         self._problem, self._poll = problem, poll
-        self._goal = Event(Action("", (), problem.goal, (), NOWHERE), ())
+        self._goal = goal_event(problem)
         actions = {id(event.action): event.action for event in (*events, self._goal)}
         self.world = World(problem, actions.values())
         self.records: list[Record] = []
@@ -59,6 +63,8 @@ class Course:
         self._instances: dict[tuple[int, Arguments, Number | None], Instance] = {}
         self._tables = self.world.database.tables
         self._read = functions_read(problem.domain, problem.goal)
+        rated = function_terms(problem.metric.expression) if problem.metric else ()
+        self._rated = {term.name for term in rated}
         if self.world.looks_ahead:
             self._foresee(events)
 
@@ -133,12 +139,16 @@ class Course:
         for kind, target, amount in updates:
             variable, value = self.world.variable(*target), amount.evaluate()
             is_needed = target[0] in self._read
-            if amount.weights:
+            matters = is_needed or target[0] in self._rated  # or else any value will do
+            if matters or kind == "scale-down" or not amount.is_linear:
                 record.reasons.extend(amount.exactly(is_needed or kind == "scale-down"))
-            if kind in ADDITIVE:
-                record.reasons.extend(variable.first_assignment())
-            elif kind != "assign":
-                record.reasons.extend(exactly(variable, is_needed))
+            else:
+                record.reasons.extend(amount.defined())
+            if kind != "assign":
+                is_exact = matters and kind not in ADDITIVE
+                record.reasons.extend(
+                    exactly(variable, is_needed) if is_exact else variable.first_assignment()
+                )
             if kind != "assign":
                 before = new[target][0] if target in new else self._tables[target[0]][target[1]]
                 value = CHANGES[kind](before, value)

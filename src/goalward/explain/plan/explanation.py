@@ -26,7 +26,8 @@ class ExplainedStep(NamedTuple):
     values: list[ValueChange]
     supports: list[Support]
     given: list[str]  # what it needs that could change, but that no step brought about
-    needed: bool  # whether a chain of supports leads from it to the goal
+    needed: bool  # whether a chain of `supports` and `helps` leads from it to the goal
+    helps: list[Support]  # as the plan is written, though these steps could also come before it
 
 
 class Timing(NamedTuple):
@@ -63,10 +64,31 @@ class Explanation(NamedTuple):
     layers: list[list[int]]  # each needs only earlier ones, so its steps may run together
     verdict: Verdict | None  # the validator's, with the plan's cost; None without a plan
     diagnostics: list[Diagnostic]
+    minimal: bool = False  # whether it is proved that no pair of `order` can be dropped
     # These only for a temporal plan.
     schedule: list[Timing] | None = None
     events: list[Change] | None = None
     critical_path: list[int] | None = None  # each waits for the one before it
+
+    @property
+    def plan(self) -> list[str] | None:
+        if self.status != "ok":
+            return None
+        if self.schedule:
+            return [str(timing.step) for timing in self.schedule]
+        return [step.action for step in self.steps]
+
+    @property
+    def cost(self) -> Number | None:
+        return self.verdict.cost if self.verdict else None
+
+    @property
+    def metric(self) -> Number | None:
+        return self.verdict.metric if self.verdict else None
+
+    @property
+    def makespan(self) -> Number | None:
+        return self.verdict.makespan if self.verdict else None
 
     @property
     def unneeded(self) -> list[int]:

@@ -71,7 +71,7 @@ class Precedences:
                 members[node], ancestors[node] = given, implied
                 continue
             everything = given | implied
-            direct.append(_bits(everything ^ implied))
+            direct.append(bits(everything ^ implied))
             ancestors[node] = everything if node in uses else 0
         return direct
 
@@ -93,7 +93,7 @@ class Precedences:
         return len(self._inputs) - 1
 
 
-def _bits(number: int) -> list[int]:
+def bits(number: int) -> list[int]:
     found = []
     while number:
         found.append(number.bit_length() - 1)

@@ -25,7 +25,7 @@ def stale_facts(problem: Problem, explanation: Explanation, poll: Poll) -> Itera
 def _first_use(breach: Exchange, explanation: Explanation, poll: Poll) -> str | None:
     needs: dict[int | None, list[str]] = {}
     for step in explanation.steps:
-        for fact, reader in step.supports:
+        for fact, reader in step.supports + step.helps:
             needs.setdefault(reader, []).append(fact)
     variables = [name for name, _ in breach.action.parameters]
     left_by: dict[str, int] = {}

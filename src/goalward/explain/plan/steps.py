@@ -6,7 +6,8 @@ from goalward.explain.plan.course import Course, Event
 from goalward.explain.plan.dependencies import Dependencies
 from goalward.explain.plan.explanation import ExplainedStep, Explanation, Support
 from goalward.explain.plan.history import START
-from goalward.explain.plan.order import depths
+from goalward.explain.plan.order import Precedences, depths
+from goalward.explain.plan.trials import MOST_STEPS, loosened
 from goalward.frontend.model import Action, Problem
 from goalward.frontend.printing import show_call
 from goalward.validation.verdict import Interpretation, Poll, Verdict
@@ -23,7 +24,21 @@ def explain_sequence(problem: Problem, plan: Interpretation, poll: Poll) -> Expl
     course.finish(len(events))
     dependencies = Dependencies(course, poll)
     steps = explained_steps(plan, course, dependencies, range(len(events) + 1))
-    return explanation_of(steps, dependencies.order.reduced(len(events), poll), plan.verdict)
+    direct, is_minimal = dependencies.order.reduced(len(events), poll), False
+    if len(events) <= MOST_STEPS:
+        before, is_minimal = loosened(problem, events, direct, plan.verdict.metric, poll)
+        direct = _adopt(before, steps).reduced(len(events), poll)
+    return explanation_of(steps, direct, plan.verdict)._replace(minimal=is_minimal)
+
+
+def _adopt(before: list[list[int]], steps: list[ExplainedStep]) -> Precedences:
+    """The order with these steps `before` each. A support that it does not keep only helps."""
+    order = Precedences(len(steps))
+    for index, step in enumerate(steps):
+        order.require(before[index], [index])
+        step.helps.extend(s for s in step.supports if s.step and index not in before[s.step - 1])
+        step.supports[:] = [each for each in step.supports if each not in step.helps]
+    return order
 
 
 def explained_steps(
@@ -32,7 +47,7 @@ def explained_steps(
     """`owners` has each event's step, from 0, or WORLD. The goal comes after the last step."""
     needed, goal = dependencies.needed(owners), len(plan.readings)
     steps = [
-        ExplainedStep(show_call(action.name, args), [], [], [], [], [], index in needed)
+        ExplainedStep(show_call(action.name, args), [], [], [], [], [], index in needed, [])
         for index, (action, args) in enumerate(plan.readings)
     ]
     for owner, record in zip(owners[:-1], course.records, strict=False):
