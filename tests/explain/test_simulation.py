@@ -3,10 +3,12 @@
 import random
 from itertools import product
 
+import pytest
 from courier import read
 from hypothesis import settings
 
 from goalward.frontend.model import And, Atom, Exists, Not, Or
+from goalward.validation import derivation
 from goalward.validation.simulation import Simulation, ground
 
 OBJECTS = ["a", "b", "c"]
@@ -128,7 +130,9 @@ def successor(task, state, action, binding):
     return with_derived(task, {each for each in state - deletes if each[0] in BASIC} | adds)
 
 
-def test_random_walks_agree_with_brute_force():
+@pytest.mark.parametrize("share", [derivation.MOST_REVISED, 1])
+def test_random_walks_agree_with_brute_force(share, monkeypatch):
+    monkeypatch.setattr(derivation, "MOST_REVISED", share)
     changes = 0
     for seed in range(3 * settings().max_examples):
         rng = random.Random(seed)

@@ -5,7 +5,7 @@ condition becomes a search for a counterexample. A comparison with an undefined 
 true nor false, so it is a counterexample both to itself and to its negation.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, assert_never
 
 from goalward.frontend.model import (
@@ -26,6 +26,7 @@ from goalward.frontend.model import (
 from goalward.frontend.walking import function_terms
 
 Slots = frozenset[int]
+SignedName = tuple[str, bool]  # a predicate, and whether it is to be true
 
 
 class SlotLiteral(NamedTuple):
@@ -33,7 +34,7 @@ class SlotLiteral(NamedTuple):
     predicate: str
     slots: tuple[int, ...]
     positive: bool
-    only_new: bool = False  # matches only what the last round of derivation found
+    only_new: bool = False  # matches only the atoms that a round of derivation starts from
 
 
 class SlotTerm(NamedTuple):
@@ -154,22 +155,36 @@ class Frame:
         assert_never(condition)
 
 
-def incremental_forms(formula: Formula, growing: set[str]) -> list[Formula]:
-    """Formulas that together find whatever has become true through new `growing` atoms."""
-    if isinstance(formula, SlotLiteral):
-        return [formula._replace(only_new=True)] if formula.predicate in growing else []
-    if isinstance(formula, SlotComparison):
-        return []
-    if isinstance(formula, Quantifier):
-        forms = incremental_forms(formula.part, growing)
-        if not formula.positive:  # "for all" has to look at old atoms too
-            return [formula] if forms else []
-        return [formula._replace(part=form) for form in forms]
-    forms = []
-    for index, part in enumerate(formula.parts):
-        for form in incremental_forms(part, growing):
-            if formula.needs_all:
-                others = formula.parts[:index] + formula.parts[index + 1 :]
-                form = formula._replace(parts=(form, *others))
-            forms.append(form)
-    return forms
+def incremental_forms(formula: Formula, changed: SignedName) -> list[Formula]:
+    """Formulas that together find whatever rests on one of the newest literals of this kind."""
+    if isinstance(formula, Junction):
+        forms = []
+        for index, part in enumerate(formula.parts):
+            for form in incremental_forms(part, changed):
+                if formula.needs_all:
+                    others = formula.parts[:index] + formula.parts[index + 1 :]
+                    form = formula._replace(parts=(form, *others))
+                forms.append(form)
+        return forms
+    if isinstance(formula, Quantifier) and formula.positive:
+        return [formula._replace(part=form) for form in incremental_forms(formula.part, changed)]
+    newest = [each._replace(positive=True, only_new=True) for each in _literals(formula, changed)]
+    if not isinstance(formula, Quantifier):
+        return [*newest]
+    # A "for all" must be tested whole, but only where it mentions such a literal.
+    mentions = [
+        Quantifier(each.free & formula.free, tuple(each.free - formula.free), each, True)
+        for each in newest
+    ]
+    return [Junction(formula.free, (mention, formula), needs_all=True) for mention in mentions]
+
+
+def _literals(formula: Formula, wanted: SignedName) -> Iterator[SlotLiteral]:
+    name, sign = wanted
+    if isinstance(formula, SlotLiteral) and (formula.predicate, formula.positive) == wanted:
+        yield formula
+    elif isinstance(formula, Quantifier):
+        yield from _literals(formula.part, (name, sign == formula.positive))
+    elif isinstance(formula, Junction):
+        for part in formula.parts:
+            yield from _literals(part, wanted)

@@ -33,7 +33,7 @@ class Database:
         self.relations: defaultdict[str, Extension] = defaultdict(Extension)
         self.relations.update((name, Extension(rows)) for name, rows in atoms.items())
         self.relations[EQUALS] = Extension(zip(problem.objects, problem.objects, strict=True))
-        self.newly_derived: defaultdict[str, Extension] = defaultdict(Extension)
+        self.newest: defaultdict[str, Extension] = defaultdict(Extension)  # see `only_new`
         self.tables: Tables = defaultdict(dict)
         self.tables.update((name, dict(table)) for name, table in problem.values.items())
         self.slack = Slack()
@@ -47,7 +47,7 @@ class Database:
         return self._members[types]
 
     def relation(self, literal: SlotLiteral) -> Extension:
-        return (self.newly_derived if literal.only_new else self.relations)[literal.predicate]
+        return (self.newest if literal.only_new else self.relations)[literal.predicate]
 
 
 class QueryPlanner:
@@ -74,16 +74,17 @@ class QueryPlanner:
         unbound = set(variables)
         parts = _conjuncts(formula, unbound)
         if not unbound:  # as for nearly every effect, so it pays to skip the backtracking
-            holds = self.test(formula)
-            return lambda: iter((True,) if holds() else ())
-        steps: list[tuple[Solver, Test]] = []
-        step: Solver = lambda: iter((True,))  # noqa: E731
+            return _filtered(None, self.test(formula))
+        steps: list[Solver] = []
+        step: Solver | None = None
         while True:
             ready = [self.test(part) for part in parts if unbound.isdisjoint(part.free)]
             parts = [part for part in parts if not unbound.isdisjoint(part.free)]
-            steps.append((step, _combine(ready, needs_all=True)))
+            if ready:
+                step = _filtered(step, _combine(ready, needs_all=True))
+            steps += [step] if step else []
             if not unbound:
-                return lambda: _backtrack(steps)
+                return steps[0] if len(steps) == 1 else lambda: _backtrack(steps)
             sources = [index for index, part in enumerate(parts) if _can_generate(part)]
             if sources:
                 best = parts.pop(min(sources, key=lambda at: self._fan_out(parts[at], unbound)))
@@ -195,18 +196,21 @@ def _combine(tests: list[Test], needs_all: bool) -> Test:
     return tests[0] if len(tests) == 1 else combined
 
 
-def _backtrack(steps: list[tuple[Solver, Test]]) -> Iterator[bool]:
-    """Nested loops, one for each step, without recursion."""
-    loops = [steps[0][0]()]
+def _filtered(solve: Solver | None, accepts: Test) -> Solver:
+    """Without `solve`, the one candidate is what the slots hold."""
+    if solve is None:
+        return lambda: iter((True,) if accepts() else ())
+    return lambda: (True for _ in solve() if accepts())
+
+
+def _backtrack(steps: list[Solver]) -> Iterator[bool]:
+    """Nested loops, one for each of two or more steps, without recursion."""
+    loops, innermost = [steps[0]()], len(steps) - 1
     while loops:
-        depth = len(loops)
-        accepts = steps[depth - 1][1]
         for _ in loops[-1]:
-            if not accepts():
-                continue
-            if depth < len(steps):
-                loops.append(steps[depth][0]())
+            if len(loops) < innermost:
+                loops.append(steps[len(loops)]())
                 break
-            yield True
+            yield from steps[innermost]()
         else:
             loops.pop()

@@ -42,13 +42,20 @@ class Extension:
             for row in rows:
                 index.setdefault(key(row), set()).add(row)
 
+    def remove(self, rows: set[Arguments]) -> None:
+        self.rows -= rows
+        for key, index in self._indexes.values():
+            for row in rows:
+                index[key(row)].remove(row)
+
     def flip(self, row: Arguments) -> None:
         change = set.remove if row in self.rows else set.add
         change(self.rows, row)
         for key, index in self._indexes.values():
             change(index.setdefault(key(row), set()), row)
 
-    def clear(self) -> None:
+    def replace(self, rows: set[Arguments]) -> None:
         self.rows.clear()
         for _, index in self._indexes.values():
             index.clear()
+        self.add(rows)

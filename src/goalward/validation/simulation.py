@@ -10,7 +10,6 @@ from goalward.frontend.model import (
     And,
     Arguments,
     Atom,
-    Axiom,
     Condition,
     Effect,
     Exists,
@@ -23,9 +22,10 @@ from goalward.frontend.model import (
     Problem,
     exact,
 )
-from goalward.frontend.walking import compared_terms, comparisons
+from goalward.frontend.walking import comparisons
 from goalward.validation.arithmetic import UNDEFINED, evaluator
-from goalward.validation.formulas import Formula, Frame, incremental_forms
+from goalward.validation.derivation import Stratum
+from goalward.validation.formulas import Formula, Frame
 from goalward.validation.queries import Database, QueryPlanner, Solver
 from goalward.validation.relations import picker
 from goalward.validation.updates import Conflict, NewValues, UndefinedEffect, Updater
@@ -38,7 +38,7 @@ AtomPicker = tuple[str, Callable[[Sequence[str]], Arguments]]
 
 
 class _Producer:
-    """An effect or an axiom: for each solution, these atoms."""
+    """An effect: for each solution, these atoms."""
 
     def __init__(
         self, values: list[str], solve: Solver, adds: list[AtomPicker], deletes: list[AtomPicker]
@@ -83,56 +83,6 @@ class _NumericEffect:
                 fired.add(binding)
                 for updater in self.updaters:
                     updater.fire(new)
-
-
-class _Stratum:
-    """Derived predicates that are computed together, semi-naively."""
-
-    def __init__(self, database: Database, axioms: list[Axiom]) -> None:
-        self.database = database
-        self.heads = {axiom.predicate for axiom in axioms}
-        self.inputs = {name for axiom in axioms for name in _inputs(axiom.condition)}
-        self.is_stale = True
-        self.first_round: list[_Producer] = []
-        self.later_rounds: defaultdict[str, list[_Producer]] = defaultdict(
-            list
-        )  # by what they read
-        for axiom in axioms:
-            frame = Frame()
-            scope = frame.declare(axiom.parameters)
-            body = frame.formula(axiom.condition, scope)
-            planner = QueryPlanner(database, frame)
-            head = [(axiom.predicate, picker(list(scope.values())))]
-            solve = planner.solver(body, scope.values())
-            self.first_round.append(_Producer(frame.values, solve, head, []))
-            for name in _predicates(axiom.condition) & self.heads:
-                if not frame.types:  # without variables, nothing is gained by being incremental
-                    self.later_rounds[name].append(self.first_round[-1])
-                    continue
-                for form in incremental_forms(body, {name}):
-                    solve = planner.solver(form, scope.values())
-                    self.later_rounds[name].append(_Producer(frame.values, solve, head, []))
-
-    def derive(self) -> None:
-        relations, newly_derived = self.database.relations, self.database.newly_derived
-        for name in self.heads:
-            relations[name].clear()
-        rules = self.first_round
-        while rules:
-            found: set[GroundAtom] = set()
-            for rule in dict.fromkeys(rules):
-                rule.fire(found, found)
-            fresh = defaultdict(set)
-            for name, row in found:
-                if row not in relations[name].rows:
-                    fresh[name].add(row)
-            rules = []
-            for name, rows in fresh.items():
-                relations[name].add(rows)
-                newly_derived[name].clear()
-                newly_derived[name].add(rows)
-                rules += self.later_rounds[name]
-        self.is_stale = False
 
 
 class _Schema:
@@ -180,7 +130,7 @@ class Simulation:
         by_level = defaultdict(list)
         for axiom in problem.domain.axioms:
             by_level[self._levels[axiom.predicate]].append(axiom)
-        self._strata = [_Stratum(self.database, by_level[level]) for level in sorted(by_level)]
+        self._strata = [Stratum(self.database, by_level[level]) for level in sorted(by_level)]
         self._schemas: dict[int, _Schema] = {}  # by identity, since actions may share a name
 
     def outcome(self, action: Action, args: Arguments) -> tuple[list[GroundAtom], NewValues] | None:
@@ -227,8 +177,8 @@ class Simulation:
             relations[name].flip(row)
         for (name, row), (value, _) in new.items():
             tables[name][row] = value
-        if self._strata:
-            self._outdate({name for name, _ in (*atoms, *new)})
+        for stratum in self._strata:
+            stratum.note(atoms, (name for name, _ in new))
 
     def changes(self, action: Action, args: Arguments) -> Difference | None:
         """How the action would change the state; None if it is not applicable."""
@@ -276,15 +226,11 @@ class Simulation:
                 new.append(fact)
         for name, row, value in new:
             tables[name][row] = value
-        if self._strata:
-            self._outdate({fact[0] for fact in difference})
-
-    def _outdate(self, changed: set[str]) -> None:
-        """Mark what is derived from these predicates and functions as stale."""
         for stratum in self._strata:
-            if not stratum.inputs.isdisjoint(changed):
-                stratum.is_stale = True
-                changed |= stratum.heads
+            stratum.note(
+                (fact for fact in difference if len(fact) == 2),
+                (fact[0] for fact in difference if len(fact) == 3),
+            )
 
     def holds(self, condition: Condition, binding: Mapping[str, str]) -> bool:
         frame, scope = self._frame(condition, binding)
@@ -351,17 +297,16 @@ class Simulation:
     def derive(self, predicates: Iterable[str]) -> None:
         if self._strata:
             top = max((self._levels.get(name, -1) for name in predicates), default=-1)
-            for stratum in self._strata[: top + 1]:
-                if stratum.is_stale:
-                    stratum.derive()
+            for level, stratum in enumerate(self._strata[: top + 1], start=1):
+                flipped = stratum.update()
+                if above := self._strata[level:]:
+                    atoms = list(flipped)
+                    for each in above:
+                        each.note(atoms)
 
 
 def _predicates(condition: Condition) -> set[str]:
     return {atom.predicate for atom, _ in literals(condition)}
-
-
-def _inputs(condition: Condition) -> set[str]:
-    return _predicates(condition) | {term.name for term in compared_terms(condition)}
 
 
 def ground(atom: Atom | FunctionTerm, binding: Mapping[str, str]) -> Arguments:
