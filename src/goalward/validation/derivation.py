@@ -33,7 +33,7 @@ class _Rule:
         self._solvers: dict[SignedName | None, list[Solver]] = {}
 
     def heads(self, through: SignedName | None = None) -> set[Arguments]:
-        """The rows for which the body holds; at least those that rest on a new literal, if given."""
+        """The rows for which the body holds, or at least those that rest on a newest literal."""
         if through not in self._solvers:
             forms = [self._body]
             if through and self._planner.frame.types:  # without variables, nothing is gained

@@ -82,7 +82,8 @@ class QueryPlanner:
             parts = [part for part in parts if not unbound.isdisjoint(part.free)]
             if ready:
                 step = _filtered(step, _combine(ready, needs_all=True))
-            steps += [step] if step else []
+            if step:
+                steps.append(step)
             if not unbound:
                 return steps[0] if len(steps) == 1 else lambda: _backtrack(steps)
             sources = [index for index, part in enumerate(parts) if _can_generate(part)]
