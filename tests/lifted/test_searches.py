@@ -162,6 +162,23 @@ def test_a_goal_that_was_cut_off_goes_first_in_the_next_attempt(tools, goal):
     assert sorted(found) == ["(use-any a hard)", "(use-any b easy)"]
 
 
+def test_the_goals_that_are_like_it_go_first_too():
+    """One at a time, they would take more attempts than there are."""
+    tools, easy, hard = names("t", 100), names("e", 50), names("h", 50)
+    init = [f"(unused {tool})" for tool in tools] + [f"(tricky {job})" for job in hard]
+    init += [f"(fits {tool} {job})" for tool in tools for job in easy]
+    init += [f"(fits {tool} {job})" for tool in tools[:50] for job in hard]
+    task = task_of(
+        "(unused ?t) (fits ?t ?j) (done ?j) (tricky ?j)",
+        HIRING,
+        " ".join(tools + easy + hard),
+        " ".join(init),
+        f"(and {' '.join(f'(done {job})' for job in easy + hard)})",
+    )
+    found = lines(task, next(plans(task, AGENDA)))
+    assert [step.split()[2][0] for step in found] == ["h"] * 50 + ["e"] * 50
+
+
 def test_a_universal_goal_is_worked_off_one_counterexample_at_a_time():
     lamps = names("l", 300)
     task = task_of(

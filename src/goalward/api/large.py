@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 # A task with more ground instances is large. Up to here grounding takes a few tenths of a second,
 # and the ground portfolio's plans are often cheaper.
 LARGE = 200_000
-# What the lifted searches get for each instance: about what grounding it would take.
-WORK_PER_INSTANCE = 600
-FIRST_TRY = LARGE * WORK_PER_INSTANCE  # before the instances are counted
+# What the lifted searches get for each instance: about the time that grounding it would take.
+WORK_PER_INSTANCE = 300
+FIRST_TRY = 120_000_000  # before the instances are counted; about 0.15 s
 WORK_PER_GOAL = LARGE  # more of it: the ground searches would pass over all actions for each goal
 GROWTH = 4  # of the next try, if counting them has taken as long as the last
 

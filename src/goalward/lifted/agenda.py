@@ -2,7 +2,7 @@
 
 Of the goals that wait for no other, the nearest is taken. If there is no way to it but to undo
 another, that one is reached again in the next pass, and then waits for it. If a goal cannot be
-reached, the search starts afresh and takes that goal first.
+reached, the search starts afresh and takes that goal, and those like it, first.
 """
 
 import math
@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from random import Random
 
 from goalward.lifted.approach import Approach, Pausing
-from goalward.lifted.goal_order import Order, later_goals
+from goalward.lifted.goal_order import later_goals
+from goalward.lifted.goal_queue import GoalQueue
 from goalward.lifted.matcher import Matcher
 from goalward.lifted.state import State
 from goalward.lifted.task import LiftedTask, Step
@@ -40,7 +41,7 @@ def agenda_search(
             yield approach.tree.path()
             if not task.goals:
                 return
-            agenda.urgent.append(dice.randrange(len(task.goals)))  # for another plan
+            agenda.hurry([dice.randrange(len(task.goals))])  # for another plan
         approach.tree.rewind()
 
 
@@ -49,9 +50,18 @@ class Agenda:
 
     def __init__(self, task: LiftedTask, approach: Approach) -> None:
         self.goals, self.approach, self.matcher = task.goals, approach, approach.matcher
+        self.task = task
         self.later = later_goals(task, approach.budget.poll)
-        self.by_first_orders = Order(self.later, range(len(self.goals)), []).sequence()
-        self.urgent: list[int] = []  # the goals that attempts have failed at, the latest first
+        self.by_first_orders = GoalQueue(self.later, range(len(self.goals)), {}).sequence()
+        self.urgency: dict[int, int] = {}
+        self._hurried_kinds: set[object] = set()
+
+    def hurry(self, goals: list[int]) -> None:
+        """Put the goals before all others. The first of a kind takes its like along."""
+        kinds = {self.task.kind_of(self.goals[goal]) for goal in goals} - self._hurried_kinds
+        self._hurried_kinds |= kinds
+        alike = [n for n, goal in enumerate(self.goals) if self.task.kind_of(goal) in kinds]
+        self.urgency |= dict.fromkeys(goals + alike, max(self.urgency.values(), default=0) + 1)
 
     def make_passes(self) -> Pausing[bool]:
         """Whether they end with all goals met."""
@@ -66,20 +76,19 @@ class Agenda:
 
     def _make_pass(self) -> Pausing[bool]:
         """Reach each goal once, if possible without undoing another. False if that fails."""
-        order = Order(self.later, self.by_first_orders, self.urgent)
-        while candidates := order.candidates():
+        queue = GoalQueue(self.later, self.by_first_orders, self.urgency)
+        while candidates := queue.candidates():
             self.approach.budget.poll()
             if met := [goal for goal in candidates if self.matcher.has_goal(self.goals[goal])]:
-                order.tick_off(met)
+                queue.tick_off(met)
                 continue
-            goal = yield from self._reach_one(candidates, protected=order.done)
-            if self._has_failed(goal) and order.done:
+            goal = yield from self._reach_one(candidates, protected=queue.done)
+            if self._has_failed(goal) and queue.done:
                 goal = yield from self._reach_one(candidates, protected=set())
             if goal is None or self._has_failed(goal):
-                failed = candidates if goal is None else [goal]
-                self.urgent = list(dict.fromkeys(failed + self.urgent))
+                self.hurry(candidates if goal is None else [goal])
                 return False
-            self.later[goal] |= order.done.intersection(self.approach.tree.undone_goals())
+            self.later[goal] |= queue.done.intersection(self.approach.tree.undone_goals())
         return True
 
     def _reach_one(self, candidates: list[int], protected: set[int]) -> Pausing[int | None]:

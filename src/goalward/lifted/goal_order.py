@@ -5,7 +5,7 @@ needs, or if the way to the other must delete it. All this is worked out once fo
 in terms of its own arguments.
 """
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from goalward.lifted.rules import Literal, Rule
@@ -17,7 +17,6 @@ Related = tuple[int, tuple[int, ...]]
 SWEEPS = 5  # over the predicates. Longer chains of achievers give no orders
 # An atom that so many goals both need and use up is a resource, and says nothing about their order.
 CROWD = 8
-CANDIDATES = 32  # goals among which the nearest is looked for; found by trial
 
 
 def later_goals(task: LiftedTask, poll: Callable[[], object]) -> list[set[int]]:
@@ -109,47 +108,3 @@ def _in_terms_of(effect: Literal, atoms: Iterable[Related]) -> Iterable[Related]
 def _applied(atoms: Iterable[Related], arguments: Sequence[int]) -> Iterable[Related]:
     for predicate, terms in atoms:
         yield predicate, tuple([term if term < 0 else arguments[term] for term in terms])
-
-
-class Order:
-    """Hands out each goal after those that it waits for. In a cycle, `fallback` decides."""
-
-    def __init__(self, later: list[set[int]], fallback: Iterable[int], urgent: list[int]) -> None:
-        self._later = [sorted(others) for others in later]
-        self._waits_for = [0] * len(later)
-        for others in later:
-            for other in others:
-                self._waits_for[other] += 1
-        self._ready = deque(goal for goal, n in enumerate(self._waits_for) if not n)
-        self.done: set[int] = set()
-        self._fallback = iter(fallback)
-        self._urgent = urgent
-        self._window: list[int] = []
-
-    def candidates(self) -> list[int]:
-        """The goals that may come next. There are none at the end."""
-        for goal in self._urgent:
-            if goal not in self.done and not self._waits_for[goal]:
-                return [goal]
-        self._window = [goal for goal in self._window if goal not in self.done]
-        while self._ready and len(self._window) < CANDIDATES:
-            if (goal := self._ready.popleft()) not in self.done:
-                self._window.append(goal)
-        if len(self.done) < len(self._later) and not self._window:
-            self._window.append(next(goal for goal in self._fallback if goal not in self.done))
-        return self._window
-
-    def tick_off(self, goals: list[int]) -> None:
-        for goal in goals:
-            self.done.add(goal)
-            for other in self._later[goal]:
-                self._waits_for[other] -= 1
-                if not self._waits_for[other]:
-                    self._ready.append(other)
-
-    def sequence(self) -> list[int]:
-        goals: list[int] = []
-        while candidates := self.candidates():
-            goals += candidates
-            self.tick_off(candidates)
-        return goals

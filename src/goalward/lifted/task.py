@@ -1,6 +1,6 @@
 """A classical problem in normal form, as the lifted searches see it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
@@ -31,8 +31,11 @@ class LiftedTask:
         self._numbers = {predicate: n for n, predicate in enumerate(self.predicates)}
         self.fluents = {n for n, p in enumerate(self.predicates) if p.kind is Kind.FLUENT}
         self._members: dict[int, frozenset[object]] = {}
-        sorts = (p for p in self.predicates if p.kind is Kind.STATIC and p.arity == 1)
-        self._n_sorts = Counter(name for sort in sorts for (name,) in sort.initial)
+        self._sorts_of: dict[str, list[int]] = defaultdict(list)
+        for number, predicate in enumerate(self.predicates):
+            if predicate.kind is Kind.STATIC and predicate.arity == 1:
+                for (name,) in predicate.initial:
+                    self._sorts_of[name].append(number)
         self.goals = self._literals(program.goal.conditions)
         self.goal_kinds = {(goal.predicate, goal.positive) for goal in self.goals}
 
@@ -91,7 +94,12 @@ class LiftedTask:
         predicate = self.predicates[number]
         if predicate.kind is Kind.STATIC and predicate.arity != 1:
             return predicate.initial
-        return sorted(predicate.initial, key=lambda row: sum(map(self._n_sorts.__getitem__, row)))
+        return sorted(predicate.initial, key=lambda row: sum(len(self._sorts_of[o]) for o in row))
+
+    def kind_of(self, goal: Literal) -> object:
+        """The same for goals that differ only in objects of the same sorts."""
+        names = (self.program.objects[~term] for term in goal.terms)
+        return goal.predicate, goal.positive, *(tuple(self._sorts_of[name]) for name in names)
 
     def n_members(self, sort: int) -> int:
         return len(self.predicates[sort].initial)
