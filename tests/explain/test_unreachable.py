@@ -100,6 +100,22 @@ def test_a_cycle_is_named_whole(length, ready, tmp_path):
     assert re.findall(r"\(built (\w+)\)", ran.stderr.partition("the next:")[2]) == [*ring, "m0"]
 
 
+@pytest.mark.parametrize(
+    ("init", "cause"), [("", "(charged r1) is not in :init"), ("(charged r2)", "form a cycle")]
+)
+def test_a_predicate_that_init_never_states_is_blamed_before_a_cycle(init, cause):
+    domain = """(define (domain d) (:types robot place) (:constants shop - place)
+      (:predicates (at ?r - robot ?p - place) (box ?p - place) (charged ?r - robot))
+      (:action move :parameters (?r - robot ?a ?b - place)
+        :precondition (and (charged ?r) (at ?r ?a) (charged ?r))
+        :effect (and (not (at ?r ?a)) (at ?r ?b)))
+      (:action haul :parameters (?r - robot ?a ?b - place) :precondition (and (at ?r ?a) (box ?a))
+        :effect (and (not (at ?r ?a)) (not (box ?a)) (at ?r ?b) (box ?b))))"""
+    problem = f"""(define (problem p) (:domain d) (:objects r1 r2 - robot yard - place)
+      (:init (at r1 shop) (box yard) {init}) (:goal (box shop)))"""
+    assert cause in goalward.solve(domain, problem).diagnostics[0].message
+
+
 def test_the_shared_cycle(shared):
     result = goalward.solve(
         shared / "faults/slips/cycle-domain.pddl", shared / "faults/slips/cycle.pddl"

@@ -153,7 +153,7 @@ class Possibility:
             for atom in atoms
             if not self.rows(atom, binding)
         ]
-        return [literal for literal in open_literals if self.is_static(literal)]
+        return [literal for literal in dict.fromkeys(open_literals) if self.is_static(literal)]
 
     def bindings(
         self, atoms: list[Atom], types: VariableTypes, binding: Binding

@@ -146,12 +146,29 @@ class _Tracer:
             return []
         hub = _keystone(start, likeliest)
         cycle = _cycle_from(hub, likeliest)
+        with suppress(WorkLimitError):
+            if link := self._forgotten_way_into(cycle):
+                came_by[link.lack] = link
+                return [*self._chain(came_by, link.lack), self._root(link.lack, [])]
         if len(cycle) < 2:
             return [*self._chain(came_by, hub), self._root(hub, likeliest[hub])]
         first, second = cycle[:2]
         way = next(way for way in likeliest[first] if second in way.lacks)
         root = self._root(first, [way._replace(lacks=[second])])
         return [*self._chain(came_by, first), root, *_cycle_lines(cycle)]
+
+    def _forgotten_way_into(self, cycle: list[OpenLiteral]) -> _Link | None:
+        """A static fact marks a route as not meant, unless :init has none of its kind."""
+        for wanted in cycle:
+            for way in self._ways(wanted):
+                if len(way.lacks) == 1 and self._is_never_stated(way.lacks[0]):
+                    return _Link(wanted, way, way.lacks[0])
+        return None
+
+    def _is_never_stated(self, lack: Lack) -> bool:
+        if isinstance(lack, str) or lack.predicate == EQUALS or not lack.positive:
+            return False
+        return self.possible.is_static(lack) and not self.problem.init.get(lack.predicate)
 
     def _likeliest_ways(self, wanted: OpenLiteral) -> list[_Way]:
         if self.possible.is_static(wanted):
