@@ -202,6 +202,11 @@ def test_the_forbidden_step_is_named_as_the_cause(pattern):
     assert message.endswith("(unstack c a) would add (clear a), but is forbidden")
 
 
+def test_a_forbidden_step_is_named_before_a_route_that_was_never_open():
+    message = goalward.solve(TOWN, forbid="(drive * * harbour)").diagnostics[-1].message
+    assert message.endswith("would add (at van1 harbour), but is forbidden")
+
+
 def test_a_pattern_with_the_wrong_types_gets_a_warning():
     task = goalward.load(TOWN)
     place = task.solve().steps[0].arguments[-1]

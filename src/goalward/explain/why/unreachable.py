@@ -20,6 +20,7 @@ from goalward.explain.why.possibility import (
 )
 from goalward.explain.why.timeless import unstaged
 from goalward.frontend.diagnostics import Diagnostic
+from goalward.frontend.made_up import MATCHES
 from goalward.frontend.model import (
     EQUALS,
     Action,
@@ -111,6 +112,7 @@ class _Tracer:
     def __init__(self, possible: Possibility) -> None:
         self.possible = possible
         self.problem = possible.problem
+        self._has_forbidden_steps = any(name.startswith(MATCHES) for name in self.problem.init)
         self._rules: defaultdict[str, list[Axiom]] = defaultdict(list)
         for axiom in self.problem.domain.axioms:
             self._rules[axiom.predicate].append(axiom)
@@ -124,10 +126,11 @@ class _Tracer:
                         self._changers[atom.predicate, is_add].append((action, effect, atom))
 
     def trace(self, start: Lack) -> list[str]:
-        """Breadth first to a literal that nothing achieves; failing that, into a cycle."""
+        """Breadth first to a forbidden step, a literal that nothing achieves, or else a cycle."""
         came_by: dict[Lack, _Link | None] = {start: None}
         likeliest: dict[OpenLiteral, list[_Way]] = {}
         queue = deque([start])
+        dead_end: list[str] = []
         with suppress(WorkLimitError):
             while queue:
                 wanted = queue.popleft()
@@ -135,15 +138,18 @@ class _Tracer:
                     return self._chain(came_by, wanted)
                 ways = [] if isinstance(wanted, str) else self._likeliest_ways(wanted)
                 if isinstance(wanted, str) or not ways or not ways[0].lacks:
-                    return [*self._chain(came_by, wanted), self._root(wanted, ways)]
+                    dead_end = dead_end or [*self._chain(came_by, wanted), self._root(wanted, ways)]
+                    if not self._has_forbidden_steps:
+                        break
+                    continue
                 likeliest[wanted] = ways
                 for way in ways:
                     for lack in way.lacks:
                         if lack not in came_by:
                             came_by[lack] = _Link(wanted, way, lack)
                             queue.append(lack)
-        if not likeliest:
-            return []
+        if dead_end or not likeliest:
+            return dead_end
         hub = _keystone(start, likeliest)
         cycle = _cycle_from(hub, likeliest)
         with suppress(WorkLimitError):
