@@ -26,6 +26,7 @@ from goalward.frontend.printing import show_call
 from goalward.frontend.walking import function_terms
 from goalward.temporal.compiling.compression import compressed
 from goalward.temporal.compiling.durations import Span, spans
+from goalward.temporal.compiling.pools import pools
 from goalward.temporal.compiling.regression import NoRegression
 from goalward.temporal.compiling.rewriting import TRUE, all_of, plain_effect, setting, with_terms
 from goalward.temporal.compiling.splitting import is_envelope, split
@@ -66,12 +67,14 @@ class Origin(NamedTuple):
 class Compilation:
     def __init__(self, temporal: Problem, overlap: Overlap, tick: Callable[[], object]) -> None:
         self.temporal, self.symbols = temporal, Symbols(temporal)
+        self.pools = pools(self.symbols)  # functions
         self.origins: dict[str, Origin] = {}  # by the action's name
         self.first_timed: list[str] = []  # those that no others on their target precede
         self.running: set[str] = set()  # predicates, which must be false in the end
         self.last_phases: set[str] = set()  # predicates: a chain that the goal ignores has ended
         domain = temporal.domain
         self._actions: list[Action] = []
+        self._changed_by_halves: set[str] = set()
         self._predicates, self._functions = dict(domain.predicates), dict(domain.functions)
         self._init, self._goals = dict(temporal.init), [temporal.goal]
         for instant in domain.actions:
@@ -82,6 +85,7 @@ class Compilation:
             for span in spans(action, self.symbols, overlap is Overlap.ALL):
                 tick()
                 self._add_durative(action, span, overlap)
+        self.pools -= self._changed_by_halves
         self._add_timed_effects(tick)
         self.problem = self._assembled()
 
@@ -97,7 +101,7 @@ class Compilation:
         varies = not all(map(self.symbols.is_static, span.least + span.most))
         origin = Origin(Role.WHOLE, action, span, action.invariant, varies=varies)
         if overlap is Overlap.NONE or (
-            overlap is Overlap.ENVELOPES and not is_envelope(action, self.symbols)
+            overlap is Overlap.ENVELOPES and not is_envelope(action, self.symbols, self.pools)
         ):
             with suppress(NoRegression):
                 whole = compressed(action, span, self.symbols)._replace(name=name)
@@ -108,6 +112,7 @@ class Compilation:
         origin = origin._replace(held=halves.held, watched=halves.watched)
         self._add(halves.start, origin._replace(role=Role.START, partner=halves.end.name))
         self._add(halves.end, origin._replace(role=Role.END, partner=name))
+        self._changed_by_halves |= written_by(action.start.effects)
         self._predicates |= halves.predicates
         self._functions |= halves.functions
         self.running.add(next(iter(halves.predicates)))

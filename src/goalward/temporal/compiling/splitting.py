@@ -108,7 +108,7 @@ def _invariant_parts(
     return all_of(*held), all_of(*watched), all_of(*needed)
 
 
-def is_envelope(action: DurativeAction, symbols: Symbols) -> bool:
+def is_envelope(action: DurativeAction, symbols: Symbols, pools: set[str]) -> bool:
     """Whether it lends others something until its end, or may need them to act before its end."""
     signs = {
         (leaf.predicate, positive)
@@ -122,7 +122,10 @@ def is_envelope(action: DurativeAction, symbols: Symbols) -> bool:
         }
     given, taken = _changes(action.start.effects), _changes(end_effects(action))
     for name, is_gain in given:
-        is_useful = (name, is_gain) in signs or name in symbols.problem.domain.functions
+        is_useful = (
+            name,
+            is_gain,
+        ) in signs or name in symbols.problem.domain.functions.keys() - pools
         if is_useful and (name, not is_gain) in taken:
             return True
     return bool(symbols.changing & symbols.read_by(action.end.condition))

@@ -155,4 +155,10 @@ class Arrivals(BestSupporters):
                     start = max(start, self.free_from[fact])
             for resource in locks.data[: locks.size]:
                 start = max(start, self.timeline.free_from(resource))
+            events = self.timeline.events
+            if events.borrowings.size:
+                for place in range(
+                    events.timings[action].first_loan, events.timings[action].end_loan
+                ):
+                    start = max(start, self.timeline.lender.free_from(events.borrowing(place)))
         return start

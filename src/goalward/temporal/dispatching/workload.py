@@ -52,7 +52,10 @@ def _describe_actions(workload: Workload, events: Events) -> cython.int:
         if call.name != name:
             name, origin = call.name, events.compilation.origins[call.name]
             footprint = footprints.lifted[name]
-            duration, locks = _estimator(origin, values), _locks(origin, footprint)
+            duration, locks = (
+                _estimator(origin, values),
+                _locks(origin, footprint, events.compilation.pools),
+            )
             earliest: i64 = in_ticks(origin.time, origin.source.position)
             is_exposed = any(a.name in timed for a in (*footprint.held, *footprint.end))
         ticks: i64 = duration(call.arguments)
@@ -63,6 +66,8 @@ def _describe_actions(workload: Workload, events: Events) -> cython.int:
             for resource in footprints.ground(locks, call.arguments):
                 workload.locks.push(resource)
         workload.locks.end_row()
+        if events.loans_by_name.get(name):
+            events.timing(action)  # so that its loans are known
     workload.duration.push(0)
     workload.earliest.push(0)
     workload.exposure.push(0)
@@ -123,12 +128,16 @@ def _estimator(origin: Origin, values: Any) -> Callable[[Arguments], int]:
     return estimate
 
 
-def _locks(origin: Origin, footprint: Footprint) -> list[Any]:
+def _locks(origin: Origin, footprint: Footprint, pools: set[str]) -> list[Any]:
     """One step leaves them as they were, so the ground task may not have them at all."""
     if origin.role is not Role.WHOLE:
         return []
     returned = {access[:2] for access in footprint.end if access.mode is not Mode.READ}
-    return [a for a in footprint.start if a.mode is not Mode.READ and a[:2] in returned]
+    return [
+        a
+        for a in footprint.start
+        if a.mode not in (Mode.READ, Mode.NAMES) and a[:2] in returned and a.name not in pools
+    ]
 
 
 @cython.cfunc

@@ -1,7 +1,7 @@
 cimport cython
 
 from goalward.states.successors cimport Transitions
-from goalward.support.buffers cimport Lists, Longs, Pool
+from goalward.support.buffers cimport Lists, Longs, Pool, Records
 from goalward.support.native cimport i32, i64, u64
 
 cdef enum:
@@ -11,6 +11,10 @@ cdef enum:
 cdef struct Bounds:
     i64 least
     i64 most  # negative for none
+
+cdef struct Borrowing:
+    i32 pool
+    i64 amount  # in millionths, as are ticks
 
 # What a ground action does in time. Its events are rows of `Events.accesses`.
 cdef struct Timing:
@@ -22,6 +26,7 @@ cdef struct Timing:
     i32 next  # of a timed effect: the end of the next on its target, or NO_EVENT
     bint varies  # its duration depends on the state
     Bounds duration
+    i32 first_loan, end_loan  # its places in `Events.borrowings`
 
 @cython.final
 cdef class Events:
@@ -35,8 +40,13 @@ cdef class Events:
     cdef dict numbers  # of the events, by the name of their origin, its arguments and which one
     cdef dict variables  # by function and objects: a numeric variable's place in a state
     cdef i64 n_resources
+    cdef dict loans_by_name  # of the origin
+    cdef dict pool_numbers
+    cdef Longs capacity  # by pool
+    cdef Records borrowings
 
     cdef int describe(self, i32 action) except -1
+    cdef int borrow(self, loan, dict binding) except -1
     cpdef i32 event(self, str name, tuple arguments, str which) except -2
     cdef Bounds duration_in(self, i32 action, u64* state) except *
     cdef object values_in(self, u64* state)
@@ -46,6 +56,9 @@ cdef class Events:
         if not self.timings[action].is_known:
             self.describe(action)
         return self.timings + action
+
+    cdef inline Borrowing* borrowing(self, i32 place) noexcept:
+        return <Borrowing*>self.borrowings.memory + place
 
 cdef inline i32 resource_of(i32 access) noexcept:
     return access >> MODE_BITS

@@ -4,16 +4,25 @@ from typing import Any
 
 import cython
 from cython.cimports.goalward.states.successors import Transitions
-from cython.cimports.goalward.support.buffers import Lists, Longs, Pool
-from cython.cimports.goalward.support.native import i32, u64p
-from cython.cimports.goalward.temporal.scheduling.events import MODE_BITS, NO_EVENT, Bounds, Timing
+from cython.cimports.goalward.support.buffers import Lists, Longs, Pool, Records
+from cython.cimports.goalward.support.native import i32, i64, u64p
+from cython.cimports.goalward.temporal.scheduling.events import (
+    MODE_BITS,
+    NO_EVENT,
+    Borrowing,
+    Bounds,
+    Timing,
+)
 
-from goalward.frontend.model import Arguments
+from goalward.frontend.model import Arguments, DurativeAction
 from goalward.temporal.compiling.compilation import Compilation, Role
+from goalward.temporal.compiling.pools import loans_of
 from goalward.temporal.scheduling.footprints import Footprints
-from goalward.temporal.scheduling.ticks import duration_bounds, in_ticks
+from goalward.temporal.scheduling.loans import load_and_room
+from goalward.temporal.scheduling.ticks import LONGEST, TICKS, duration_bounds, in_ticks
 
 WORK_PER_CALL = 5_000  # into the interpreter, for one event or one duration
+WORK_PER_ACCESS = 1_000
 
 
 class Events:
@@ -29,6 +38,17 @@ class Events:
         names = task.numbers.names if task.numbers is not None else ()
         self.variables = {name: number for number, name in enumerate(names)}
         self.n_resources = 0
+        self.loans_by_name = {
+            name: [
+                loan
+                for loan in loans_of(origin.source, compilation.symbols)
+                if loan.update.target.name in compilation.pools
+            ]
+            for name, origin in compilation.origins.items()
+            if compilation.pools and isinstance(origin.source, DurativeAction)
+        }
+        self.pool_numbers, self.capacity = {}, Longs()
+        self.borrowings = Records(cython.sizeof(Borrowing))
 
     def describe(self, action: i32) -> cython.int:
         name, arguments = self.transitions.task.action(action)
@@ -45,16 +65,38 @@ class Events:
             timing.varies = origin.varies
             if not origin.varies:
                 timing.duration = self.duration_in(action, cython.NULL)
-        timing.is_known = True
+        timing.first_loan = self.borrowings.size
+        for loan in self.loans_by_name.get(name, ()):
+            self.borrow(loan, dict(zip(dict(origin.source.parameters), arguments, strict=True)))
+        timing.end_loan, timing.is_known = self.borrowings.size, True
+        return 0
+
+    def borrow(self, loan: Any, binding: dict) -> cython.int:  # type: ignore[type-arg]
+        """The first loan from a pool tells its capacity. One that leaves less room takes more."""
+        self.transitions.budget.spend(4 * WORK_PER_CALL)
+        load, room = [
+            round(min(each, LONGEST) * TICKS)
+            for each in load_and_room(loan, binding, self.values_in(cython.NULL))
+        ]
+        target = loan.update.target
+        key = target.name, tuple([binding.get(arg, arg) for arg in target.args])
+        pool: i32 = self.pool_numbers.setdefault(key, self.capacity.size)
+        if pool == self.capacity.size:
+            self.capacity.push(load + room)
+        capacity = self.capacity.data[pool]
+        amount: i64 = min(max(load, capacity - room), capacity)
+        cython.cast(cython.pointer[Borrowing], self.borrowings.claim(1))[0] = Borrowing(
+            pool, amount
+        )
         return 0
 
     def event(self, name: str, arguments: tuple, which: str) -> i32:  # type: ignore[type-arg]
         """`which` names fields of the Footprint, whose accesses are then taken as one event."""
         key = name, arguments, which
         if key not in self.numbers:
-            self.transitions.budget.spend(WORK_PER_CALL)
             footprint, origin = self.footprints.lifted[name], self.compilation.origins[name]
             accesses = [each for field in which.split() for each in getattr(footprint, field)]
+            self.transitions.budget.spend(WORK_PER_CALL + WORK_PER_ACCESS * len(accesses))
             for resource, mode in self.footprints.ground(accesses, arguments).items():
                 self.accesses.push(resource << MODE_BITS | mode)
             self.accesses.end_row()

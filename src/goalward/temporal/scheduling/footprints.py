@@ -32,12 +32,13 @@ from goalward.frontend.model import (
 from goalward.frontend.walking import function_terms
 from goalward.temporal.compiling.compilation import Compilation, Origin, Role
 from goalward.temporal.compiling.rewriting import all_of, conjuncts
-from goalward.temporal.compiling.symbols import end_effects
+from goalward.temporal.compiling.symbols import end_effects, written_by
 
 Term = int | str | None  # a parameter's place, an object, or None for any object
 Scope = Mapping[str, Term]
 Resource = tuple[str, tuple[str | None, ...]]  # an atom or a value, or all that fit a pattern
 IN_TURN = "the changes under a running invariant"  # a resource that only keeps its users in order
+NAMED = "named: "  # begins the resources of the modes that need no order
 
 
 class Mode(IntEnum):
@@ -48,6 +49,10 @@ class Mode(IntEnum):
     DELETE = 2
     CHANGE = 3  # an increase or a decrease, or any write to one of the atoms of a pattern
     EXCLUSIVE = 4
+    # These need no order. PDDL only forbids one to name at an instant what another changes then.
+    NAMES = 5
+    CHANGES = 6
+    NAMES_AND_CHANGES = 7
 
 
 class Guard(NamedTuple):
@@ -76,14 +81,17 @@ class Footprint(NamedTuple):
 class Footprints:
     def __init__(self, compilation: Compilation) -> None:
         self._symbols, self._problem = compilation.symbols, compilation.temporal
+        self._pools = compilation.pools
+        self._timed = written_by(timed.effect for timed in self._problem.timed)
         self._static_rows = cache(lambda name: set(compilation.temporal.init.get(name, ())))
         self.numbers: dict[Resource, int] = {}
         self.lifted = {name: self._footprint(o) for name, o in compilation.origins.items()}
-        self._patterns: defaultdict[str, set[tuple[bool, ...]]] = defaultdict(set)
+        # By name: which arguments are open in what is read as a pattern, or only named.
+        self._patterns: defaultdict[str, set[tuple[Mode, tuple[bool, ...]]]] = defaultdict(set)
         for footprint in self.lifted.values():
-            for name, terms, *_ in (access for event in footprint for access in event):
-                if None in terms:
-                    self._patterns[name].add(tuple(term is None for term in terms))
+            for name, terms, mode, _ in (access for event in footprint for access in event):
+                if None in terms or mode is Mode.NAMES:
+                    self._patterns[name].add((mode, tuple(term is None for term in terms)))
         # An invariant must hold after each change, so changes under it may not be reordered.
         self._uncommuting: set[str] = set()
         self._in_turn: set[str] = set()
@@ -98,7 +106,8 @@ class Footprints:
         modes: dict[int, Mode] = {}
         for resource, mode in self._resources(accesses, arguments):
             number = self.numbers.setdefault(resource, len(self.numbers))
-            modes[number] = mode if modes.get(number, mode) is mode else Mode.EXCLUSIVE
+            both = Mode.NAMES_AND_CHANGES if mode > Mode.EXCLUSIVE else Mode.EXCLUSIVE
+            modes[number] = mode if modes.get(number, mode) is mode else both
         return modes
 
     def _resources(
@@ -108,13 +117,17 @@ class Footprints:
             if guards and not all(self._holds(guard, arguments) for guard in guards):
                 continue
             objects = _objects(terms, arguments)
-            if mode is Mode.READ:
-                yield (name, objects), mode
+            if mode in (Mode.READ, Mode.NAMES):
+                yield (name if mode is Mode.READ else NAMED + name, objects), mode
                 continue
-            yield (name, objects), Mode.EXCLUSIVE if name in self._uncommuting else mode
-            for pattern in sorted(self._patterns.get(name, ())):
+            if name not in self._pools:
+                yield (name, objects), Mode.EXCLUSIVE if name in self._uncommuting else mode
+            for reading, pattern in sorted(self._patterns.get(name, ())):
                 masked = [None if is_any else o for is_any, o in zip(pattern, objects, strict=True)]
-                yield (name, tuple(masked)), Mode.CHANGE
+                if reading is Mode.READ:
+                    yield (name, tuple(masked)), Mode.CHANGE
+                else:
+                    yield (NAMED + name, tuple(masked)), Mode.CHANGES
             if name in self._in_turn:
                 yield (IN_TURN, ()), Mode.EXCLUSIVE
 
@@ -136,7 +149,7 @@ class Footprints:
                 (action.end, end_effects(action)),
             )
         )
-        held = list(self._holdings(origin.held, scope, ()))
+        held = [a for a in self._holdings(origin.held, scope, ()) if a.name not in self._pools]
         for at_start, over_all, effect in action.spanning:
             inner = _hiding(scope, effect.parameters)
             start += self._reads(at_start, inner, set())
@@ -147,7 +160,7 @@ class Footprints:
 
     def _event(self, condition: Condition, effects: Iterable[Effect], scope: Scope) -> list[Access]:
         """A conditional effect is taken to fire, unless static facts say that it cannot."""
-        accesses = list(self._reads(condition, scope, set()))
+        accesses = [a for part in conjuncts(condition) for a in self._tests(part, scope)]
         for effect in effects:
             inner = _hiding(scope, effect.parameters)
             accesses += self._reads(effect.condition, inner, set())
@@ -164,6 +177,15 @@ class Footprints:
                     guards = tuple(self._guards(effect.condition, True, each))
                     accesses.append(Access(name, _terms(args, each), mode, guards))
         return accesses
+
+    def _tests(self, condition: Condition, scope: Scope) -> list[Access]:
+        """What static facts or a pool make irrelevant to the condition is only named."""
+        named = list(self._reads(condition, scope, set()))
+        read = [a for a in self._holdings(condition, scope, ()) if a.name not in self._pools]
+        is_less = any(access.guards for access in read) or not read
+        if not is_less or any(access.name in self._timed for access in named):
+            return named
+        return read + [access._replace(mode=Mode.NAMES) for access in named]
 
     def _instances(self, parameters: list[Parameter], scope: Scope) -> Iterator[Scope]:
         members = self._problem.members

@@ -9,6 +9,8 @@ from cython.cimports.goalward.support.native import copy_words
 from cython.cimports.goalward.task.task import Task
 from cython.cimports.goalward.temporal.scheduling.timeline import Timeline
 
+from goalward.temporal.scheduling.parting import part_events
+
 
 class Sequence(NamedTuple):
     """Actions that apply in turn, with the earliest times for them, in ticks."""
@@ -33,6 +35,8 @@ def scheduled(timeline: Timeline, actions: list[int]) -> Sequence | None:
             return None
         transitions.apply(state, action, successor)
         state, successor = successor, state
+    if not part_events(timeline):
+        return None
     starts = [timeline.start(index) for index in range(timeline.size())]
     ends = [timeline.end(index) for index in range(timeline.size())]
     return Sequence(actions, starts, ends, timeline.makespan(), timeline.tardiness())

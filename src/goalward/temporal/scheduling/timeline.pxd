@@ -3,6 +3,7 @@ cimport cython
 from goalward.support.buffers cimport Longs, Records
 from goalward.support.native cimport i32, i64, u64
 from goalward.temporal.scheduling.events cimport Bounds, Events, Timing
+from goalward.temporal.scheduling.lender cimport Lender
 from goalward.temporal.scheduling.network cimport Checkpoint, Network
 
 # A step, and the points of its start and its end.
@@ -32,6 +33,7 @@ cdef class Timeline:
     cdef readonly Events events
     cdef readonly bint is_lenient  # timed effects and the ends of split actions may be late
     cdef Network network
+    cdef Lender lender
     cdef i32 horizon  # a point after the end of every step
     cdef Records placements
     cdef Records claims

@@ -15,6 +15,7 @@ from cython.cimports.goalward.temporal.scheduling.events import (
     mode_of,
     resource_of,
 )
+from cython.cimports.goalward.temporal.scheduling.lender import Lender
 from cython.cimports.goalward.temporal.scheduling.network import ORIGIN, Network
 from cython.cimports.goalward.temporal.scheduling.timeline import Claim, Limit, Placement
 
@@ -42,6 +43,7 @@ class Timeline:
     def __init__(self, events: Events, is_lenient: bool = False) -> None:
         self.is_lenient, self.limits = is_lenient, Records(cython.sizeof(Limit))
         self.events, self.network = events, Network(events.transitions.budget)
+        self.lender = Lender(events, self.network)
         self.horizon = self.network.add_point()
         self.placements = Records(cython.sizeof(Placement))
         self.claims = Records(cython.sizeof(Claim))
@@ -60,6 +62,8 @@ class Timeline:
         )
         if timing.role in (WHOLE, START):
             fits = self.begin(step, timing, state)
+            for place in range(timing.first_loan, timing.end_loan):
+                fits = fits and self.lender.lend(self.events.borrowing(place), step.start, step.end)
         elif timing.role == INSTANT:
             step.start = step.end = network.add_point()
             fits = self.occur(timing.end, step.end, step.end, EPSILON)
@@ -145,7 +149,7 @@ class Timeline:
         """The event lasts between the two points, and keeps this gap from what interferes."""
         accesses = self.events.accesses.of(event)
         for access in accesses.data[: accesses.size]:
-            if not self.access(access, first, last, gap):
+            if mode_of(access) <= EXCLUSIVE and not self.access(access, first, last, gap):
                 return False
         return True
 
