@@ -8,6 +8,7 @@ from command_support import DOMAINS, plan, plan_json, write_task
 from val_support import ask_val
 
 import goalward
+from goalward.temporal.redispatch import Redispatch
 
 
 def durative(name, duration, condition="", effect="", parameters=""):
@@ -18,7 +19,7 @@ def durative(name, duration, condition="", effect="", parameters=""):
 
 def task(actions, init, goal, objects="", metric="(:metric minimize (total-time))"):
     domain = f"""(define (domain d) (:requirements :adl :durative-actions :fluents)
-      (:predicates (p) (q) (r) (done ?x) (free ?x) (job ?x) (lit ?x))
+      (:types robot chore) (:predicates (p) (q) (r) (done ?x) (free ?x) (job ?x) (lit ?x))
       (:functions (level) (spent) (size ?x)) {" ".join(actions)})"""
     problem = f"""(define (problem p) (:domain d) (:objects {objects}) (:init {init})
       (:goal (and {goal})) {metric})"""
@@ -69,6 +70,65 @@ def test_a_metric_that_is_not_time_chooses_the_slow_cheap_way():
     for expression, way in [("(spent)", "slow"), ("(+ (spent) (* 3 (total-time)))", "fast")]:
         result = solve(ways, "(= (spent) 0)", "(p)", "", f"(:metric minimize {expression})")
         assert [step.name for step in result.steps] == [way]
+
+
+BORROW = "(at start (increase (level) 1)) (at end (decrease (level) 1)) (at end (done ?x))"
+
+
+@pytest.mark.parametrize(
+    ("condition", "effect", "level", "at_once"),
+    [
+        ("(at start (< (level) 4))", BORROW, 0, 4),
+        ("(over all (<= (level) 3))", BORROW, 0, 3),
+        ("(at start (<= (+ (level) 1) 4))", BORROW, 2, 2),
+        ("(at start (>= (level) 2))", "(at end (decrease (level) 2)) (at end (done ?x))", 24, 12),
+    ],
+)
+def test_as_many_steps_run_at_once_as_a_shared_number_allows(condition, effect, level, at_once):
+    jobs = [f"j{n}" for n in range(12)]
+    goal = " ".join(f"(done {job})" for job in jobs)
+    action = durative("bake", 10, condition, effect, "?x")
+    result = solve([action], f"(= (level) {level})", goal, " ".join(jobs))
+    assert round(result.makespan) == 10 * 12 // at_once
+
+
+def test_a_quantifier_orders_only_the_steps_that_it_is_about():
+    after_jobs = "(at start (forall (?y) (imply (and (job ?y) (lit ?x)) (done ?y))))"
+    action = durative("do", 10, after_jobs, "(at end (done ?x))", "?x")
+    result = solve([action], "(job a) (lit d)", "(done a) (done b) (done c) (done d)", "a b c d")
+    assert round(result.makespan) == 20 and round(starts(result)["(do d)"]) == 10
+
+
+def test_anytime_takes_up_work_that_only_the_metric_asks_for():
+    earn = "(at start (not (job ?x))) (at end (increase (level) (size ?x)))"
+    action = durative("work", 4, "(at start (job ?x)) (at end (p))", earn, "?x")
+    init = "(p) (at 9 (not (p))) (= (level) 0) (job a) (job b) (= (size a) 5) (= (size b) 7)"
+    result = solve([action], init, "", "a b", "(:metric maximize (level))", anytime=True)
+    assert result.metric == 12 and not result.diagnostics
+
+
+def test_robots_that_must_recharge_share_the_work():
+    """The dispatcher is left out: it does not count fuel, and handing over must do without it."""
+    actions = [
+        durative(
+            "charge", 2, "(at start (free ?r))", "(at end (assign (size ?r) 2))", "?r - robot"
+        ),
+        durative(
+            "work",
+            5,
+            "(at start (free ?r)) (at start (>= (size ?r) 1))",
+            "(at start (not (free ?r))) (at end (free ?r))"
+            "(at start (decrease (size ?r) 1)) (at end (done ?j))",
+            "?r - robot ?j - chore",
+        ),
+    ]
+    robots, jobs = ["r0", "r1", "r2"], [f"j{n}" for n in range(12)]
+    init = " ".join(f"(free {robot}) (= (size {robot}) 0)" for robot in robots)
+    objects = f"{' '.join(robots)} - robot {' '.join(jobs)} - chore"
+    parts = actions, init, " ".join(f"(done {job})" for job in jobs), objects
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Redispatch, "attempt", lambda *_: None)
+        assert solve(*parts).makespan < 35  # one robot alone needs 60, and three 22
 
 
 def test_a_condition_waits_an_instant_for_its_supporter_and_an_invariant_does_not():

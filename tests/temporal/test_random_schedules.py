@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from random_tasks import parse
 from random_temporal import FEATURES, temporal_case
 from temporal_oracle import TemporalOracle
 
@@ -60,6 +61,41 @@ def test_any_plan_of_a_compilation_that_gets_times_is_a_temporal_plan(overlap, s
     for path in goal_paths(stage, random.Random(seed)):
         if sequence := scheduled(timeline, path):
             TemporalOracle(task).check(stage.steps_of(sequence))
+
+
+def sharing_task(rng):
+    """Jobs that borrow from one number and use up another, each with its own kind of check."""
+    checks = [
+        "(at start (>= (free) {take}))",
+        "(at start (> (free) {other}))",
+        "(over all (>= (* 2 (free)) {other}))",
+        "(at start (<= {take} (free))) (over all (> (free) 0))",
+    ]
+    actions = []
+    for n in range(6):
+        take, price = rng.choice([0.5, 1, 2]), rng.randint(1, 3)
+        when = rng.choice(["start", "end"])
+        check = rng.choice(checks).format(take=take, other=rng.randint(0, 2))
+        actions.append(f"""(:durative-action a{n} :duration (= ?duration {rng.randint(1, 4)})
+          :condition (and {check} (at start (>= (money) {price})))
+          :effect (and (at start (decrease (free) {take})) (at end (increase (free) {take}))
+                       (at {when} (decrease (money) {price})) (at end (p{n}))))""")
+    goal = " ".join(f"(p{n})" for n in range(6))
+    return parse(
+        f"(define (domain d) (:predicates {goal}) (:functions (free) (money)) {' '.join(actions)})",
+        f"""(define (problem p) (:domain d)
+          (:init (= (free) {rng.randint(3, 6)}) (= (money) 20)) (:goal (and {goal})))""",
+    )
+
+
+@given(seed=SEEDS)
+def test_sharing_a_number_breaks_no_condition(seed):
+    task = sharing_task(random.Random(seed))
+    stage = staged(Compilation(task, Overlap.NONE, lambda: None), Budget())
+    assert stage.compilation.pools == {"free", "money"}
+    timeline = Workshop(stage, Budget(), Counts()).timeline
+    steps = random.Random(seed).sample(range(6), 6)
+    TemporalOracle(task).check(stage.steps_of(scheduled(timeline, steps)))
 
 
 @pytest.mark.parametrize("member", [row.name for row in FIRST_PLAN])

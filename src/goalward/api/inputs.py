@@ -58,16 +58,13 @@ def plan_source(plan: Steps) -> Source:
 
 
 def with_init(problem: Problem, facts: Facts) -> Problem:
-    """Functions keep their values, except for those that `facts` set.
-
-    Timed entries stay too, unless `facts` has some.
-    """
+    """Functions keep their values, except for those that `facts` set."""
     fresh = read_part(problem, "<init>", "(:goal (and)) (:init ", facts, ")")
     values = {
         name: problem.values.get(name, {}) | fresh.values.get(name, {})
         for name in problem.values | fresh.values
     }
-    return problem._replace(init=fresh.init, values=values, timed=fresh.timed or problem.timed)
+    return problem._replace(init=fresh.init, values=values, timed=fresh.timed)
 
 
 def with_goal(problem: Problem, conditions: Facts) -> Problem:

@@ -31,7 +31,7 @@ MOST_STATES = 1_000_000
 ESTIMATES = ("hmax", "lmcut", "hplus", "hff", "hadd")
 WORK = 1_000_000_000  # for each value, at an effort of 1
 MOST_WORK = 1 << 60  # a budget counts in 64 bits
-NO_TRUE_COSTS = "an audit cannot find this task's true costs"
+NO_TRUE_COSTS = "this task's true costs cannot be found"
 
 T = TypeVar("T")
 

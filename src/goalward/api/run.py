@@ -76,6 +76,7 @@ class Run:
         self._found: Vetted | None = None
         self._several: PlanList | None = None  # with `top` or `diverse`
         self._restricted: Restricted | None = None
+        self.shortfall: str | None = None  # what the best schedule lacks, if it will not do
         self.phase: Phase = "parse"
         self._phase_started = now
         self._seconds = dict.fromkeys(DOING, 0.0)
@@ -247,14 +248,19 @@ class Run:
             self.diagnostics.append(about(self.budget.busy_with, f"{cause} while grounding {{}}"))
         else:
             self.diagnostics.append(Diagnostic("error", f"{cause} while {DOING[self.phase]}"))
-            nearest = self.counts.total().nearest
-            is_timed = (
-                self.problem and self.problem.is_temporal
-            )  # its tasks have goals of their own
-            if self.task and not is_timed and nearest and (unmet := nearest.unmet_goals()):
-                from goalward.explain.why.nearness import how_near
+            self.note_shortfall()
 
-                self.diagnostics.append(Diagnostic("note", how_near(unmet, len(self.task.goal))))
+    def note_shortfall(self) -> None:
+        """Say how near a run without a plan has come."""
+        nearest, note = self.counts.total().nearest, self.shortfall
+        # The goals of a temporal problem's tasks are not the user's.
+        if self.problem and self.task and nearest and not self.problem.is_temporal:
+            from goalward.explain.why.nearness import how_near
+
+            unmet = nearest.unmet_goals()
+            note = how_near(unmet, len(self.task.goal)) if unmet else None
+        if note:
+            self.diagnostics.append(Diagnostic("note", note))
 
     def result(self) -> Result:
         """The run as it stands."""

@@ -81,7 +81,9 @@ class TaskContents:
             which = bisect_left(names, name)
             if names[which : which + 1] != (name,):
                 raise ValueError(f"{name} is none of the task's ground actions")
-        return ground_action(self._grounded(), originals[range(len(names))[which]])
+        if not -len(names) <= which < len(names):
+            raise IndexError(f"there is no action {which:,}: the task has {len(names):,}")
+        return ground_action(self._grounded(), originals[which % len(names)])
 
     @property
     def initial_state(self) -> State:

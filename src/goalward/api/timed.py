@@ -9,6 +9,7 @@ from goalward.api.options import OptionError
 from goalward.api.vetting import Vetted
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Problem
+from goalward.frontend.printing import show_number
 from goalward.grounding.grounder import ground
 from goalward.grounding.limits import TooLargeError
 from goalward.planners.solver import find_plan
@@ -33,7 +34,7 @@ def check_temporal(options: SearchOptions, shows_states: bool) -> None:
     if options.search or options.heuristic or shows_states:
         raise OptionError(
             "this task has time, and the textbook engines do not: "
-            "leave out search, heuristic, trace, graph and towers"
+            "leave out search, heuristic, trace, graph and towers; plan explain draws a schedule"
         )
 
 
@@ -42,6 +43,7 @@ def solve_in_time(
 ) -> None:
     def keep(schedule: Schedule) -> None:
         cost = Fraction(schedule.verdict.cost)
+        run.shortfall = f"the cheapest schedule found costs {show_number(cost)}"
         if options.max_cost is None or cost <= options.max_cost:
             steps = tuple(Call(step.name, step.arguments) for step in schedule.steps)
             plan = Plan(steps, (), cost, optimal=False)
@@ -69,6 +71,7 @@ def solve_in_time(
     if run.best is None:
         message = "the search gave up; it does not try every schedule, so a plan may exist"
         run.diagnostics.append(Diagnostic("error", message))
+        run.note_shortfall()
 
 
 def _improve(run: Any, planner: TemporalPlanner, options: SearchOptions) -> None:

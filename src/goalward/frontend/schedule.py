@@ -1,6 +1,7 @@
 """A temporal plan: steps with times."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import NamedTuple
 
 from goalward.frontend.model import Arguments, Number
@@ -30,7 +31,9 @@ def makespan(steps: Iterable[TimedStep]) -> Number:
     return max((step.end for step in steps), default=0)
 
 
-def show_time(time: Number) -> str:
+def show_time(time: Number | float) -> str:
     """With three decimals at least, as other planners print it."""
-    whole, _, decimals = show_number(time).partition(".")
+    whole, _, decimals = show_number(
+        Fraction(repr(time)) if isinstance(time, float) else time
+    ).partition(".")
     return f"{whole}.{decimals:0<3}"

@@ -44,7 +44,7 @@ class Best:
         self.is_by_makespan = metric is None or (
             not metric.maximises and getattr(metric.expression, "name", None) == TOTAL_TIME
         )
-        self.keeps_gains = False  # steps that the goal does not need stay, if the metric likes them
+        self.may_gain = not self.is_by_makespan  # in what the metric reads besides time
         self.schedule: Schedule | None = None
         self.rated: Rated | None = None
 
@@ -52,11 +52,13 @@ class Best:
         """The plan without its needless steps, and how good it is. None if it has no schedule."""
         fewer = without_needless_actions(workshop.transitions, actions, ELIMINATION)
         rated = self._rate(workshop, fewer)
-        if len(fewer) < len(actions) and (self.keeps_gains or not rated):
-            whole = self._rate(workshop, actions)
-            if whole and not (rated and rated.rating <= whole.rating):
-                return whole
-        return rated
+        return rated or (self._rate(workshop, actions) if len(fewer) < len(actions) else None)
+
+    def adopt(self, schedule: Schedule, rated: Rated) -> None:
+        """Take a valid schedule, if it is better."""
+        if self._is_better(rated.rating):
+            self.schedule, self.rated = schedule, rated
+            self._on_better(schedule)
 
     def _rate(self, workshop: Workshop, actions: list[int]) -> Rated | None:
         sequence = scheduled(workshop.timeline, actions)
@@ -73,9 +75,7 @@ class Best:
         rated = Rated(
             rating if self.is_by_makespan else rating._replace(cost=verdict.cost), sequence
         )
-        if self._is_better(rated.rating):
-            self.schedule, self.rated = Schedule(steps, verdict, workshop.stage), rated
-            self._on_better(self.schedule)
+        self.adopt(Schedule(steps, verdict, workshop.stage), rated)
         return rated
 
     def _is_better(self, rating: Rating) -> bool:

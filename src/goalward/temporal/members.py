@@ -130,7 +130,11 @@ class Bounded:
         if ending and ending.plan is not None:
             self._best.offer(self._workshop.aside, ending.plan)
             return None
-        return ending and Ending(ending.transitions, exhaustive=True)
+        return (
+            Ending(ending.transitions, exhaustive=True)
+            if ending and not self._best.may_gain
+            else None
+        )
 
 
 class LessWork:

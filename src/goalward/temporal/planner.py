@@ -19,6 +19,7 @@ from goalward.task.task import Task
 from goalward.temporal import members
 from goalward.temporal.best import Best, Schedule
 from goalward.temporal.compiling.compilation import Compilation, Overlap
+from goalward.temporal.ratchet import Ratchet
 from goalward.temporal.stage import Stage, Workshop, staged
 
 # The constants and shares were found by trial on competition tasks.
@@ -28,6 +29,7 @@ LEAST_POLISH = 25_000_000  # the work that the default spends on shortening its 
 MOST_POLISH = 2_000_000_000  # and that one attempt may take, if it keeps getting on
 MOST_ATTEMPTS = 60
 ACTIONS_PER_ROUND = 1000  # splitting all is seldom needed, and waits the longer the dearer it is
+EVENING = 400_000_000  # the most work that evening it out may take
 NEARBY = 3_000_000  # the work of its search around the first plan, for one with less effort
 
 Maker = Callable[[Workshop, Best, SearchOptions], Search | None]
@@ -45,6 +47,10 @@ class Row(NamedTuple):
     end: float = math.inf
 
 
+def ratchet(workshop: Workshop, best: Best, options: SearchOptions) -> Search | None:
+    return None if best.is_by_makespan else Ratchet(workshop, best, options, TemporalPlanner)
+
+
 # fmt: off
 FIRST_PLAN = (
     Row("sequential",         members.sequential,  NONE,      share=6),
@@ -60,6 +66,7 @@ FIRST_PLAN = (
 IMPROVEMENT = (
     Row("redispatch",           members.redispatch, None,      share=6),
     Row("less-work",            members.LessWork,   NONE,      share=2),
+    Row("ratchet",              ratchet,            None,      share=3),
     Row("envelopes-redispatch", members.redispatch, ENVELOPES, share=1, start=2),
     Row("bounded",              members.Bounded,    None,      share=1, start=3),
 )
@@ -105,10 +112,10 @@ class TemporalPlanner:
             search.attempt(MOST_POLISH)
             if budget.work >= stop:
                 break
+        search.even_out(EVENING)
 
     def improvement(self) -> Race:
         """It ends only if a search below the best schedule runs out of states."""
-        self.best.keeps_gains = not self.best.is_by_makespan
         return self._race(IMPROVEMENT)
 
     def _race(self, rows: tuple[Row, ...]) -> Race:

@@ -10,13 +10,15 @@ from random import Random
 from goalward.search.evaluators import ByNovelty
 from goalward.temporal.best import Best, Rated, Rating
 from goalward.temporal.dispatching.dispatch import Dispatch
+from goalward.temporal.dispatching.handover import Handover
 from goalward.temporal.scheduling.sequences import Sequence, spend
 from goalward.temporal.stage import Workshop
 
 # All were found by trial.
 THRIFTS = (100, 10, 30, 300)  # in percent. The first attempts take these in turn, from nothing
-FRESH_STARTS = 2
+FRESH_STARTS = 3
 FRUITLESS = 2000  # attempts after the last record, beyond as many as came before it
+URGENCIES = (0, 2, 0, 20, 70)  # likewise
 NOISES = (0, 10, 50)
 HEAD_START = 0.05  # of the most work that an attempt may take: so much needs no progress
 SLICE = 200_000
@@ -32,35 +34,61 @@ class Redispatch:
         self._dispatch = Dispatch(workshop.timeline, workshop.workload, workshop.stage.closings)
         self._record: Rated | None = None
         self._current: Rated | None = None
+        self._handover = Handover(workshop.timeline)
+        self._evened: Rated | None = None  # the record when it was last evened out
         self._attempts = self._record_at = 0
+        self._has_run_dry = False  # a search from nothing has run out of states
 
     @property
     def is_stuck(self) -> bool:
-        return self._attempts > 2 * self._record_at + FRUITLESS
+        return self._has_run_dry or self._attempts > 2 * self._record_at + FRUITLESS
 
     def run(self, work: int) -> None:
         budget = self._workshop.transitions.budget
         stop = budget.work + work
         while budget.work < stop:
             self.attempt()
+        if self._record is not self._evened:
+            self.even_out(work)
+            self._evened = self._record
 
     def attempt(self, most_work: float = math.inf) -> None:
         workshop, best, random = self._workshop, self._best, self._random
-        if best.schedule and best.rated and best.schedule.stage is workshop.stage:
-            self.consider(best.rated, only_if_record=True)
+        self._note_best()
         number, self._attempts = self._attempts, self._attempts + 1
         if number < FRESH_STARTS or self._current is None:
             prefix, thrift, spread = [], THRIFTS[number % len(THRIFTS)], 0
+            urgency = URGENCIES[number % len(URGENCIES)]
             noise = NOISES[number // len(THRIFTS) % len(NOISES)]
         else:
             prefix = self._ruined(self._current.sequence)
-            thrift, noise = self._pick(THRIFTS), self._pick(NOISES)
+            thrift, urgency, noise = map(self._pick, (THRIFTS, URGENCIES, NOISES))
             spread = int(self._current.sequence.makespan * random.random() ** 4)
         spend(workshop.transitions.budget, WORK_PER_ATTEMPT)
-        self._dispatch.restart(thrift, noise, spread, int(random.random() * 2**53))
+        self._dispatch.restart(thrift, urgency, noise, spread, int(random.random() * 2**53))
         plan = self._completed(prefix, most_work)
         if plan is not None and (result := best.offer(workshop, plan)):
             self.consider(result)
+
+    def even_out(self, work: int) -> None:
+        """Hand over steps of the best so far, for as long as that helps."""
+        workshop, best = self._workshop, self._best
+        self._note_best()
+        if self._record is None:
+            return
+        budget, sequence = workshop.transitions.budget, self._record.sequence
+        stop = budget.work + work
+        while budget.work < stop and (better := self._handover.improved(sequence)):
+            sequence = better
+        if sequence is not self._record.sequence and (
+            result := best.offer(workshop, sequence.actions)
+        ):
+            self.consider(result)
+
+    def _note_best(self) -> None:
+        best = self._best
+        if best.schedule and best.rated and best.schedule.stage is self._workshop.stage:
+            self.consider(best.rated, only_if_record=True)
 
     def _completed(self, prefix: list[int], most_work: float) -> list[int] | None:
         """If the dispatcher gets lost, or is too slow to end in time, a plain search goes on."""
@@ -75,6 +103,9 @@ class Redispatch:
                 )
                 ending = finisher.run(int(min(spent, most_work * HEAD_START)) + LEAST_PATIENCE)
                 break
+        self._has_run_dry = bool(
+            ending and ending.plan is None and not prefix and not dispatch.is_lost
+        )
         return ending and ending.plan
 
     def consider(self, result: Rated, only_if_record: bool = False) -> None:

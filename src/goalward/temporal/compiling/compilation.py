@@ -112,7 +112,7 @@ class Compilation:
         origin = origin._replace(held=halves.held, watched=halves.watched)
         self._add(halves.start, origin._replace(role=Role.START, partner=halves.end.name))
         self._add(halves.end, origin._replace(role=Role.END, partner=name))
-        self._changed_by_halves |= written_by(action.start.effects)
+        self._changed_by_halves |= written_by((*action.start.effects, *action.end.effects))
         self._predicates |= halves.predicates
         self._functions |= halves.functions
         self.running.add(next(iter(halves.predicates)))

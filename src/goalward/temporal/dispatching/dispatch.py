@@ -7,8 +7,18 @@ Then the next is chosen, and all earlier states are left behind, unless the sear
 
 import cython
 from cython.cimports.goalward.search.dice import draw
-from cython.cimports.goalward.support.buffers import Ints, Lists, has
-from cython.cimports.goalward.support.native import INFINITE, i32, i32p, i64, i64p, u8p, u64, u64p
+from cython.cimports.goalward.support.buffers import Ints, Lists, Row, has
+from cython.cimports.goalward.support.native import (
+    INFINITE,
+    LARGEST,
+    i32,
+    i32p,
+    i64,
+    i64p,
+    u8p,
+    u64,
+    u64p,
+)
 from cython.cimports.goalward.task.task import Task
 from cython.cimports.goalward.temporal.dispatching.arrivals import PERCENT, Arrivals
 from cython.cimports.goalward.temporal.dispatching.workload import Workload
@@ -36,6 +46,8 @@ class Dispatch(Arrivals):
     undoes: u8p  # by subgoal: the way to it moves something that is not wanted elsewhere
     handicap: i64p  # by fact: ticks by which it seems later
     times_chosen: i32p  # by fact
+    due: i64p  # by subgoal: the latest time that delays no goal and misses no window
+    urgency: i64  # how much that counts against the earliest time, in percent
 
     # How the search is getting on.
     is_lost = cython.declare(cython.bint, visibility="readonly")  # it circles, or has stalled
@@ -55,7 +67,7 @@ class Dispatch(Arrivals):
         self.aimed = Ints([NO_FACT])
         self.is_means, self.is_wanted = pool.flags(n_facts), pool.flags(n_facts)
         self.undoes, self.handicap = pool.flags(n_facts), pool.longs(n_facts, 0)
-        self.times_chosen = pool.ints(n_facts, 0)
+        self.times_chosen, self.due = pool.ints(n_facts, 0), pool.longs(n_facts, 0)
         mark_means(self.task, self.is_means)
         self.is_closing = pool.flags(n_facts)
         for fact in closings:
@@ -67,8 +79,9 @@ class Dispatch(Arrivals):
         self.waits_for = later.inverted(n_facts)
         self.budget.spend(4 * self.task.size + 300 * n_facts)
 
-    def restart(self, thrift: i64, noise: i64, spread: i64, seed: u64) -> None:
+    def restart(self, thrift: i64, urgency: i64, noise: i64, spread: i64, seed: u64) -> None:
         """Durations seem up to `noise` percent longer, milestones up to `spread` ticks later."""
+        self.urgency = urgency
         self.thrift, self.focus, self.level = thrift, NO_FACT, FIRST_LEVEL
         self.is_lost, self.most_left, self.fewest_left, self.since_fewest = False, 0, INFINITE, 0
         dice = cython.address(seed)
@@ -123,6 +136,7 @@ class Dispatch(Arrivals):
             self.fewest_left, self.since_fewest = subgoals.size, 0
         for fact in subgoals.data[: subgoals.size]:
             self.is_wanted[fact] = True
+        self.set_due_times(subgoals)
         best = NO_FACT
         for fact in subgoals.data[: subgoals.size]:
             self.undoes[fact] = self.has_side_effects(fact)
@@ -186,7 +200,43 @@ class Dispatch(Arrivals):
         rank, other_rank = self.rank(fact), self.rank(other)
         if rank != other_rank:
             return rank < other_rank
-        return self.cost[fact] + self.handicap[fact] < self.cost[other] + self.handicap[other]
+        return self.priority(fact) < self.priority(other)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def priority(self, fact: i32) -> i64:
+        """The less the sooner. With urgency it goes by the start, so that nothing stands idle."""
+        if not self.urgency:
+            return self.cost[fact] + self.handicap[fact]
+        start = self.time[fact] - self.duration[self.action_of[self.supporter[fact].operator]]
+        return start + (self.due[fact] - start) // PERCENT * self.urgency + self.handicap[fact]
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def set_due_times(self, subgoals: Row) -> cython.void:
+        """Backwards through the relaxed plan, as in the critical path method."""
+        horizon: i64 = 0
+        for fact in subgoals.data[: subgoals.size]:
+            horizon = max(horizon, self.time[fact])
+        for window in range(self.workload.closes.size):
+            if self.workload.closes.data[window] < LARGEST:
+                horizon = max(horizon, self.workload.closes.data[window])
+        for fact in subgoals.data[: subgoals.size]:
+            self.due[fact] = horizon
+        for place in range(subgoals.size - 1, -1, -1):
+            fact = subgoals.data[place]
+            operator = self.supporter[fact].operator
+            pre = self.relaxed.pre.of(operator)
+            for needed in pre.data[: pre.size]:
+                windows = self.windows_of(needed)
+                if windows.size:
+                    self.due[fact] = min(
+                        self.due[fact], self.workload.closes.data[windows.data[windows.size - 1]]
+                    )
+            for needed in pre.data[: pre.size]:
+                self.due[needed] = min(
+                    self.due[needed], self.due[fact] - self.duration[self.action_of[operator]]
+                )
 
     @cython.cfunc
     @cython.exceptval(check=False)
