@@ -91,7 +91,11 @@ class Engine:
         self.batch, self.values = Longs(), Longs()
 
     def run(self, work: i64 = 0) -> Ending | None:
-        """Search to the end, or for about this much work. None if it has not ended."""
+        """Search to the end, or for about this much work. None if it has not ended.
+
+        After a plan, a further call searches on for another.
+        """
+        self.plan = None
         stop = self.budget.work + work if work else INFINITE
         try:
             while self.budget.work < stop:
