@@ -132,11 +132,11 @@ def _changes(step: ExplainedStep, events: Sequence[Change]) -> list[str]:
     readers = _readers_by_fact(step)
     if len(events) < 2:
         return _change_lines(step, readers) or [DIM("changes nothing")]
-    lines = []
-    for event in events:
-        for row, line in enumerate(_change_lines(event, readers)):
-            lines.append(DIM(f"{'' if row else event.kind:<6}") + line)
-    return lines
+    return [
+        DIM(f"{'' if row else event.kind:<6}") + line
+        for event in events
+        for row, line in enumerate(_change_lines(event, readers))
+    ]
 
 
 def _change_lines(change: ExplainedStep | Change, readers: Mapping[str, str]) -> list[str]:
@@ -146,11 +146,13 @@ def _change_lines(change: ExplainedStep | Change, readers: Mapping[str, str]) ->
     if others := [fact for fact in change.deletes if f"(not {fact})" not in readers]:
         rows.append((DELETE, f"- {' '.join(others)}", ""))
     rows += [(VALUE, _value(each), each.term) for each in change.values]
-    widths = [text_width(text) for _, text, key in rows if key in readers]
-    column = max((width for width in widths if width <= WIDEST_ALIGNED), default=0)
+    if len(rows) == 1:  # as often, and then there is nothing to align
+        return [paint(printable(text)) + readers.get(key, "") for paint, text, key in rows]
+    widths = {key: text_width(text) for _, text, key in rows if key in readers}
+    column = max([width for width in widths.values() if width <= WIDEST_ALIGNED], default=0)
     return [
         paint(printable(text))
-        + (f"{' ' * (column - text_width(text))}{readers[key]}" if key in readers else "")
+        + (" " * (column - widths[key]) + readers[key] if key in readers else "")
         for paint, text, key in rows
     ]
 

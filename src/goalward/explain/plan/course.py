@@ -60,7 +60,7 @@ class Course:
         self.world = World(problem, actions.values())
         self.records: list[Record] = []
         self._schemas = {key: Schema(self.world, action) for key, action in actions.items()}
-        self._instances: dict[tuple[int, Arguments, Number | None], Instance] = {}
+        self._instances: dict[tuple[int, Arguments], Instance] = {}
         self._tables = self.world.database.tables
         self._read = functions_read(problem.domain, problem.goal)
         rated = function_terms(problem.metric.expression) if problem.metric else ()
@@ -111,7 +111,7 @@ class Course:
         action, args, duration = event
         if duration is not None:
             self._tables[DURATION][()] = duration
-        key = id(action), args, duration
+        key = id(action), args  # a step with a duration has its number among them
         instance = self._instances.get(key)
         if instance is None:
             if len(self._instances) == MOST_REMEMBERED:

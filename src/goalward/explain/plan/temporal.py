@@ -42,14 +42,16 @@ def explain_schedule(problem: Problem, plan: Interpretation, poll: Poll) -> Expl
     dependencies = Dependencies(walk.course, poll)
     owners = [*(place.owner for place in walk.places), len(plan.schedule)]
     steps = list(map(_public, explained_steps(plan, walk.course, dependencies, owners)))
-    starts, ends = [s.start for s in plan.schedule], [s.end for s in plan.schedule]
-    ticks = _Ticks([*starts, *ends, *(timed.time for timed in problem.timed)])
+    times = [time for step in plan.schedule for time in (step.start, step.duration or 0)]
+    ticks = _Ticks([*times, *(timed.time for timed in problem.timed)])
+    starts = [ticks.of(step.start) for step in plan.schedule]
+    ends = [ticks.of(step.start) + ticks.of(step.duration or 0) for step in plan.schedule]
     waits = _waits(walk.places, dependencies.order.reduced(len(walk.places), poll), ticks)
     order = Precedences(len(steps))
     for first, second, _ in waits:
         if WORLD < first < second:
             order.require([first], [second])
-    slack, path = slack_and_critical_path([*map(ticks.of, starts)], [*map(ticks.of, ends)], waits)
+    slack, path = slack_and_critical_path(starts, ends, waits)
     direct = order.reduced(len(steps), poll)
     return explanation_of(steps, direct, plan.verdict)._replace(
         schedule=[
@@ -148,7 +150,7 @@ class _Ticks:
         return time.numerator * (self._scale // time.denominator)
 
     def time(self, ticks: int) -> Number:
-        return exact(Fraction(ticks, self._scale))
+        return ticks and exact(Fraction(ticks, self._scale))
 
 
 def _waits(places: list[_Place], direct: list[list[int]], ticks: _Ticks) -> list[Wait]:

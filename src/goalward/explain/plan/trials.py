@@ -17,7 +17,7 @@ from goalward.validation.updates import TooLarge
 from goalward.validation.verdict import Poll
 
 MOST_STEPS = 100  # a longer plan would use up the work on its first pairs
-MOST_WORK = 50_000  # steps taken in all orders together: some 50 ms
+MOST_WORK = 50_000  # steps taken in all orders together: 50 to 250 ms
 SIMULATION_WORK = 20  # for a step that is taken from its state for the first time
 
 
