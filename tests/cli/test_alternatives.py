@@ -59,8 +59,8 @@ def test_a_terminal_marks_the_steps_that_the_first_plan_lacks():
 def test_each_plan_gets_a_file_and_no_older_one_is_left(tmp_path):
     out = tmp_path / "out"
     plan(*TOWN, out, "--top", 6)
-    (tmp_path / "out.4").unlink()
-    kept = {"out": "(mine)\n", "out.7": "notes\n", "out.2024": "(mine)\n", "out.03": "(mine)\n"}
+    (tmp_path / "out.4").rename(out)
+    kept = {"out.7": "notes\n", "out.2024": "(mine)\n", "out.03": "(mine)\n"}
     for name, text in kept.items():
         (tmp_path / name).write_text(text)
     _, answer = plan_json(*TOWN, out, "--diverse", 2)

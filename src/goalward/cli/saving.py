@@ -65,7 +65,7 @@ def save(plan_file: PlanFile, run: Run, result: Result, is_numbered: bool) -> li
 
 
 def _save_each(plan_file: PlanFile, run: Run, result: Result) -> list[Diagnostic]:
-    """To PLANFILE.1 and so on."""
+    """To PLANFILE.1 and so on. An older plan in PLANFILE itself would pass for this run's."""
     from goalward.report.alternatives_text import numbered_text
 
     numbered, unit_cost = NumberedPlanFiles(plan_file.path), _has_unit_costs(run, result)
@@ -78,7 +78,7 @@ def _save_each(plan_file: PlanFile, run: Run, result: Result) -> list[Diagnostic
     except OSError as error:
         failures.append(unwritable(target.path, error))
     try:
-        for target in numbered.older(n_written):
+        for target in [plan_file, *numbered.older(n_written)]:
             target.remove_older()
     except OSError as error:
         failures.append(unwritable(target.path, error))
