@@ -26,6 +26,7 @@ from goalward.frontend.syntax.document import Document, counted
 from goalward.frontend.syntax.parser import Node, word_class
 
 _OPERANDS_WANTED = {"+": "two or more", "*": "two or more", "-": "one or two", "/": "two"}
+_MEANT_AS_TOTAL_TIME = ("total_time", "totaltime", "makespan", "total-duration", "duration", "time")
 
 
 class ExpressionReader:
@@ -141,6 +142,8 @@ class ExpressionReader:
             return f"'{word}' is an object, not a number: use a function, as in (f {word})"
         if word == "total-time":
             return "(total-time) can be used only in the :metric"
+        if self.has_total_time and word in _MEANT_AS_TOTAL_TIME:
+            return f"unknown function '{word}'; a plan's duration is (total-time)"
         if is_number(word):
             return f"write the number {word} without parentheses"
         if word in OPERATORS:

@@ -76,11 +76,19 @@ class InitReader:
             rows = []
             for node in nodes:  # one at a time, to find what is timed and describe what is wrong
                 if isinstance(node.items[-1], str):
+                    self._refuse_bare_timed_atom(node)
                     rows.append(self._fact(node))
                 else:
                     self._add_timed(node)
         if rows:
             self.facts.setdefault(name, {}).update(dict.fromkeys(rows))
+
+    def _refuse_bare_timed_atom(self, node: Node) -> None:
+        if node.items[0] == "at" and len(node.items) > 2 and node.items[2] in self.atoms.predicates:
+            time, atom = node.items[1], " ".join(node.items[2:])
+            if is_number(time) and time not in self.atoms.objects:
+                message = f"a timed atom has its own parentheses: write (at {time} ({atom}))"
+                raise self.document.error(message, node, 2)
 
     def _are_well_typed(self, name: str, rows: list[Arguments]) -> bool:
         """Checks a column at a time, and each object once, since :init can be very long."""
