@@ -11,11 +11,12 @@ from cython.cimports.goalward.search.pruning.symmetries import Symmetries
 from cython.cimports.goalward.search.state_space import NO_NODE, Link
 from cython.cimports.goalward.states.successors import Transitions
 from cython.cimports.goalward.support.buffers import Ints, Longs
-from cython.cimports.goalward.support.key_table import KeyTable
+from cython.cimports.goalward.support.key_table import KeyTable, has_hash, number_in
 from cython.cimports.goalward.support.native import (
     copy_words,
     i32,
     i64,
+    prefetch,
     same_words,
     u64,
     u64p,
@@ -24,6 +25,20 @@ from cython.cimports.goalward.support.native import (
 
 # With fewer nodes than this there are no cache misses for an early start to hide.
 FITS_IN_CACHE = cython.declare(i32, 20_000)
+WORDS_IN_LINE = cython.declare(i64, 8)  # of the cache
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def likely_record(nodes: KeyTable, code: u64) -> u64p:
+    """Of the first key with this hash, or NULL. It reads only slots."""
+    index: i64 = code >> nodes.shift
+    while nodes.slots[index]:
+        if has_hash(nodes.slots[index], code):
+            return nodes.record(number_in(nodes.slots[index]))
+        index = (index + 1) & nodes.last_slot
+    return cython.NULL
 
 
 def _fibonacci_hash(number: int) -> int:
@@ -95,8 +110,13 @@ class StateSpace:
         else:
             self.list_actions(node, self.actions)
             self.prepare(node, self.actions, self.successors)
+        # In line, since gcc drops a call to a function that does nothing but prefetch.
         for code in self.successors.data[: self.actions.size]:
-            self.nodes.prefetch_record(code)
+            record = likely_record(self.nodes, code)
+            if record:
+                for line in range((self.nodes.stride - 1) // WORDS_IN_LINE + 1):
+                    prefetch(record + line * WORDS_IN_LINE)
+                prefetch(record + self.nodes.stride - 1)
         if self.upcoming != NO_NODE and self.size() > FITS_IN_CACHE:
             self.prepared = self.upcoming
             self.list_actions(self.prepared, self.next_actions)
