@@ -54,6 +54,8 @@ def plan_source(plan: Steps) -> Source:
         return Source("<plan>", plan)
     if isinstance(plan, str | PathLike):
         return read_source(plan)
+    if hasattr(plan, "plan"):  # a named tuple, whose fields would be read as steps
+        raise TypeError(f"expected a plan, not a {type(plan).__name__}: pass its .plan")
     return Source("<plan>", "\n".join(map(str, plan)))
 
 
