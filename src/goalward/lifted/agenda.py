@@ -29,12 +29,13 @@ FEWEST_ITEMS, MOST_ITEMS = 1 << 20, 1 << 23  # of one regression. Each attempt d
 def agenda_search(
     task: LiftedTask, budget: Budget, counts: Counts, turn: int, seed: int
 ) -> Iterator[list[Step] | None]:
-    """Yields each plan, and None after each turn. A later attempt gets shorter turns."""
+    """Yields each plan, and None after each turn. Turns shorten while attempts get no further."""
     approach = Approach(Matcher(State(task, budget)), counts)
     agenda, dice = Agenda(task, approach), Random(seed)
+    fewest, setbacks = math.inf, 0
     for attempt in range(ATTEMPTS):
-        approach.turn = turn // min(attempt + 1, SHORTEST_TURNS)
-        approach.keeps_turn = not attempt
+        approach.turn = turn // min(setbacks + 1, SHORTEST_TURNS)
+        approach.keeps_turn = not setbacks
         approach.patience = PATIENCE * (attempt + 1)
         approach.regression.most_items = min(FEWEST_ITEMS << attempt, MOST_ITEMS)
         if (yield from agenda.make_passes()):
@@ -42,6 +43,8 @@ def agenda_search(
             if not task.goals:
                 return
             agenda.hurry([dice.randrange(len(task.goals))])  # for another plan
+        unmet = approach.matcher.state.n_unmet
+        fewest, setbacks = (unmet, 0) if unmet < fewest else (fewest, setbacks + 1)
         approach.tree.rewind()
 
 
