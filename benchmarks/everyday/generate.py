@@ -87,10 +87,11 @@ def spraying(size: int, random: Random) -> str:
     for one, other in neighbours(plots, side):
         length = random.randint(15, 30) / 10
         init += [
-            f"(lane {a} {b}) (= (length {a} {b}) {length})" for a, b in [(one, other), (other, one)]
+            f"(lane {a} {b}) (= (distance {a} {b}) {length})"
+            for a, b in [(one, other), (other, one)]
         ]
     for drone in drones:
-        init.append(f"(landed {drone}) (over {drone} {random.choice(pads)}) (= (tank {drone}) 0)")
+        init.append(f"(landed {drone}) (above {drone} {random.choice(pads)}) (= (tank {drone}) 0)")
         init.append(f"(= (full-charge {drone}) {random.randint(260, 320) / 10})")
         init.append(f"(= (charge {drone}) {random.randint(50, 260) / 10})")
     init += [f"(= (dose {plot}) {dose})" for plot, dose in doses.items()]

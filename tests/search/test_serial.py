@@ -211,10 +211,9 @@ def test_where_it_gets_nowhere_it_soon_ceases_to_be_promising():
     problem = "(define (problem p) (:domain d) (:init (= (x) 0)) (:goal (= (x) 1)))"
     transitions = Transitions(grounded(parse(domain, problem)), Budget())
     hopeless = SerialSearch(transitions, Counts())
-    assert hopeless.is_promising
+    assert hopeless.credit_used == 0
     assert hopeless.run(10**12) is None
-    assert not hopeless.is_promising
-    assert transitions.budget.work < 2 * passes.CREDIT
+    assert 1 < hopeless.credit_used < 2
 
 
 def test_it_robs_no_goal_that_any_of_many_objects_may_meet():

@@ -6,6 +6,7 @@ left stranded go earlier in the next, as in squeaky wheel optimisation.
 An errand sees only a part of the task. So a plan is a plan, but a failure proves nothing.
 """
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 
@@ -41,17 +42,17 @@ class SerialSearch:
         self._passes = self._make_passes()
 
     @property
-    def is_promising(self) -> bool:
-        """Whether its best pass has reached enough goals to justify all its work."""
-        credit = CREDIT + CREDIT_PER_MENTION * self._size
-        return self._transitions.budget.work - self._started <= credit + self._earned
+    def credit_used(self) -> float:
+        """Its work as a multiple of its credit. Up to 1, it is promising."""
+        credit = CREDIT + CREDIT_PER_MENTION * self._size + self._earned
+        return (self._transitions.budget.work - self._started) / credit
 
     def run(self, work: int) -> Ending | None:
         """It also pauses when it ceases to be promising, as its turn is then too long."""
-        budget, was_promising = self._transitions.budget, self.is_promising
-        stop = budget.work + work
+        budget = self._transitions.budget
+        stop, most_used = budget.work + work, 1 if self.credit_used <= 1 else math.inf
         try:
-            while not work or (budget.work < stop and self.is_promising >= was_promising):
+            while not work or (budget.work < stop and self.credit_used <= most_used):
                 next(self._passes)
         except StopIteration as end:
             return Ending(self._transitions, end.value)
