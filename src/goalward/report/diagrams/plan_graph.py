@@ -85,7 +85,7 @@ def page_text(problem: Problem, explanation: Explanation) -> str:
     plan = {
         "title": _title(problem, explanation),
         "steps": [
-            {"action": s.action, "supports": s.supports, "given": s.given, "needed": s.needed}
+            {key: getattr(s, key) for key in ("action", "supports", "helps", "given", "needed")}
             for s in steps
         ],
         "order": explanation.order,

@@ -81,7 +81,8 @@ function paintChanges(moment, step) {
   for (const [kind, text, key] of rows) {
     const line = add(changes, "p");
     add(line, "span", { class: kind }, text);
-    addLinks(line, " for ", (step?.supports ?? []).filter(([fact]) => fact === key).map(([, reader]) => reader));
+    for (const [lead, links] of [[" for ", step?.supports], [" helps ", step?.helps]])
+      addLinks(line, lead, (links ?? []).filter(([fact]) => fact === key).map(([, reader]) => reader));
   }
   if (!rows.length) add(changes, "p", {}, "nothing");
 }
