@@ -129,6 +129,18 @@ def test_a_schedules_page_steps_through_its_starts_and_ends(tmp_path):
     assert shown[0]["critical"] == ["1. (wind-clockwork)", "2. (shine)"]
 
 
+def test_the_page_tells_a_change_that_only_helps(tmp_path):
+    toggle = "(when (p) (not (p))) (when (not (p)) (p))"
+    task = goalward.load(
+        f"""(define (domain d) (:predicates (p) (q) (r))
+          (:action a :effect (and (q) {toggle})) (:action b :effect (and (r) {toggle})))""",
+        "(define (problem p) (:domain d) (:init) (:goal (and (q) (r) (not (p)))))",
+    )
+    task.explain(["(a)", "(b)"], graph=tmp_path / "g.html")
+    driver = PLAN_DRIVER.replace("#needs p", "#changes p")
+    assert "+ (p) helps 2" in browse(tmp_path / "g.html", driver)[1]["needs"]
+
+
 @pytest.mark.parametrize("command", ["solve", "explain"])
 def test_names_stay_text_in_graphviz(odd_task, tmp_path, command):
     if not shutil.which("dot"):
