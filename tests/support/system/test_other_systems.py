@@ -53,9 +53,10 @@ def test_on_windows_help_works_and_bench_says_what_it_needs():
         assert "plan bench needs Linux or macOS" in ran.stderr
 
 
-def test_on_windows_piped_output_is_utf8(tmp_path):
+@on_both
+def test_piped_output_is_utf8(platform, tmp_path):
     missing = tmp_path / "задача.pddl"
-    ran = plan_on("win32", "check", missing, PYTHONIOENCODING="cp1252")
+    ran = plan_on(platform, "check", missing, PYTHONIOENCODING="cp1252")
     assert "задача" in ran.stdout + ran.stderr
 
 

@@ -26,8 +26,7 @@ def is_closed_pipe(error: OSError) -> bool:
 
 
 def write_utf8() -> None:
-    """To a pipe or a file, Windows writes in a code page that lacks most characters."""
-    if not IS_POSIX:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    """A Latin-1 locale, or a pipe on Windows, lacks many names' letters and a chart's bars."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
