@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from laundry import DOMAIN, PROBLEM, read
 from random_temporal import temporal_case
 
+import goalward
 from goalward.api.checking import deeper_warnings
 from goalward.frontend.source import Source
 
@@ -73,6 +74,10 @@ def test_a_start_that_breaks_its_own_invariant(needed, change):
     found = warnings("(over all (at ?l ?p))", f"(over all {needed})", "(not (free))", change)
     cause = f"it needs {needed} over all, but its own start makes that false"
     assert f"the action 'wash' can never apply: {cause}" in found
+    domain = DOMAIN.replace("(over all (at ?l ?p))", f"(over all {needed})")
+    result = goalward.solve(domain.replace("(not (free))", change), PROBLEM)
+    assert result.status == "unsolvable"
+    assert cause.replace("it", "the action 'wash'", 1) == result.diagnostics[-1].message
 
 
 def test_a_start_may_put_back_what_it_deletes():

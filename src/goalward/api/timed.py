@@ -62,6 +62,7 @@ def solve_in_time(
         has_ended = race.run(TRIAL + TRIAL_PER_ACTION * run.task.n_actions)
         if planner.best.schedule is None:
             if _is_proved_unsolvable(run, problem):
+                _note_self_defeating(run, problem)
                 return
             if not has_ended:
                 race.finish()
@@ -84,6 +85,15 @@ def _improve(run: Any, planner: TemporalPlanner, options: SearchOptions) -> None
         race = planner.improvement()
         while (options.anytime or run.best is None) and not race.run(1):
             pass
+
+
+def _note_self_defeating(run: Any, problem: Problem) -> None:
+    """The relaxation can tell only that such an action's conditions never hold together."""
+    from goalward.explain.why.timeless import self_defeating
+
+    for action, why in self_defeating(problem.domain):
+        message = f"the action '{action.name}' {why}"
+        run.diagnostics.append(Diagnostic("note", message, *action.position))
 
 
 def _is_proved_unsolvable(run: Any, problem: Problem) -> bool:

@@ -14,6 +14,7 @@ from goalward.frontend.model import (
     Atom,
     Comparison,
     Condition,
+    Domain,
     DurativeAction,
     Effect,
     Expression,
@@ -23,7 +24,7 @@ from goalward.frontend.model import (
     Or,
     Problem,
 )
-from goalward.frontend.printing import show_number
+from goalward.frontend.printing import show_condition, show_number
 from goalward.frontend.walking import merged
 from goalward.temporal.compiling.rewriting import (
     FALSE,
@@ -72,7 +73,15 @@ def timed_actions(problem: Problem) -> Iterator[Action]:
         yield Action(f"at {show_number(time)}", (), TRUE, (effect,), position)
 
 
-def undone_invariant(action: DurativeAction) -> Condition | None:
+def self_defeating(domain: Domain) -> Iterator[tuple[DurativeAction, str]]:
+    """The actions that break their own invariant, each with a clause that says so."""
+    for action in domain.durative_actions:
+        if literal := _undone_invariant(action):
+            needed = show_condition(literal, {})
+            yield action, f"needs {needed} over all, but its own start makes that false"
+
+
+def _undone_invariant(action: DurativeAction) -> Condition | None:
     """A literal of the invariant that the start makes false. No other event may then touch it."""
     effects = action.start.effects
     added = {atom.predicate for effect in effects for atom in effect.adds}
@@ -120,7 +129,7 @@ class _Relaxation:
         whole, start, end = merged(action), action.start, action.end
         bounds = (*start.duration, *end.duration)
         invariant = action.invariant
-        if undone := undone_invariant(action):
+        if undone := _undone_invariant(action):
             invariant = all_of(invariant, Not(undone))
         lower = [bound for bound in bounds if bound.operator != "<="]
         if not any(self._is_positive(bound.right) for bound in lower):

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from goalward.explain.why.possibility import OpenLiteral, Possibility, conjuncts, required_atoms
-from goalward.explain.why.timeless import undone_invariant
+from goalward.explain.why.timeless import self_defeating
 from goalward.explain.why.unreachable import extremes
 from goalward.frontend.checking.strata import literals
 from goalward.frontend.diagnostics import Diagnostic
-from goalward.frontend.model import TOTAL_COST, Action, Atom, Comparison, Domain, Position, Problem
+from goalward.frontend.model import TOTAL_COST, Action, Atom, Comparison, Domain, Problem
 from goalward.frontend.printing import show_condition
 from goalward.frontend.walking import all_actions, compared_terms, updates_of
 from goalward.task.task import Task
@@ -45,7 +45,7 @@ def idle_parts(
             place = mentions[name].position if name in mentions else ()
             yield Diagnostic("warning", f"the predicate '{name}' is never true: {cause}", *place)
     possible = Possibility(problem, true, always, tick)
-    undoing = dict(_self_defeating(written))
+    undoing = {action.position: f": it {why}" for action, why in self_defeating(written)}
     untold = {action.position for action in all_actions(written)}
     for action, is_used in zip(domain.actions, _in_use(problem, task, ground), strict=True):
         if not is_used and action.position in untold:
@@ -53,16 +53,6 @@ def idle_parts(
             cause = undoing.get(action.position) or _obstacle(action, possible)
             message = f"the action '{action.name}' can never apply{cause}"
             yield Diagnostic("warning", message, *action.position)
-
-
-def _self_defeating(domain: Domain) -> Iterator[tuple[Position, str]]:
-    for action in domain.durative_actions:
-        if literal := undone_invariant(action):
-            needed = show_condition(literal, {})
-            yield (
-                action.position,
-                f": it needs {needed} over all, but its own start makes that false",
-            )
 
 
 def _in_use(problem: Problem, task: Task, ground: Callable[[Problem], Task]) -> list[bool]:
