@@ -252,11 +252,12 @@ class Dispatch(Arrivals):
 
 @cython.cfunc
 def mark_means(task: Task, is_means: u8p) -> cython.int:
-    """Each fact that some action needs and leaves as it is, and the rest of its mutex groups."""
+    """Each fact that can be lost, but that some action needs and leaves, and its mutex groups."""
+    deleters = task.deleters()
     for action in range(task.n_actions):
         pre = task.pre.of(action)
         for fact in pre.data[: pre.size]:
-            is_means[fact] |= not has(task.delete.of(action), fact)
+            is_means[fact] |= deleters.length(fact) > 0 and not has(task.delete.of(action), fact)
     marked: Ints = Ints()
     for group in range(task.groups.size):
         members = task.groups.of(group)

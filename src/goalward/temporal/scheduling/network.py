@@ -6,7 +6,7 @@ Orderings are added one at a time, and taken back to a checkpoint.
 import cython
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Longs, Records
-from cython.cimports.goalward.support.native import i32, i64
+from cython.cimports.goalward.support.native import LARGEST, i32, i64
 from cython.cimports.goalward.temporal.scheduling.network import (
     ORIGIN,
     Change,
@@ -35,7 +35,7 @@ class Network:
         self.assign(self.newest, source, self.orderings.size - 1)
         if self.time(source) + gap <= self.time(target):
             return True
-        if target in (source, ORIGIN):
+        if target in (source, ORIGIN) or self.time(source) + gap > LARGEST:
             return False
         self.assign(self.times, target, self.time(source) + gap)
         return self.newest.data[target] < 0 or self.propagate(target, source)
@@ -54,7 +54,7 @@ class Network:
                 self.budget.spend(4)
                 target, time = orderings[number].target, self.time(point) + orderings[number].gap
                 if time > self.time(target):
-                    if target in (source, ORIGIN):
+                    if target in (source, ORIGIN) or time > LARGEST:
                         return False
                     self.assign(self.times, target, time)
                     self.delayed.push(target)

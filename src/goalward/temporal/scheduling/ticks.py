@@ -20,7 +20,7 @@ from goalward.temporal.compiling.compilation import Origin
 
 TICKS = 10**6  # in one unit of time
 EPSILON = TICKS // 1000  # between events that interfere. It is also the grid of most durations
-LONGEST = 10**9  # units of time, so that a million such steps fit in a word
+LONGEST = 5 * 10**9  # units of time: a Unix time fits, and a double still tells its ticks apart
 UNBOUNDED = -1
 NOISE = 1e-6  # of a grid step: what floating point may have added to a bound
 
