@@ -187,6 +187,20 @@ def test_the_first_window_that_is_long_enough_is_used():
     }
 
 
+def test_each_pass_of_a_recurring_window_is_used_to_the_full():
+    lock = "(at start (not (q))) (at end (q))"
+    take = durative("take", 1, "(at start (q)) (over all (p))", f"{lock} (at end (job ?x))", "?x")
+    needs = "(at start (q)) (at start (job ?x)) (over all (r))"
+    send = durative("send", 2, needs, f"{lock} (at end (done ?x))", "?x")
+    passes = " ".join(
+        f"(at {t + 1} (p)) (at {t + 5} (not (p))) (at {t + 10} (r)) (at {t + 17} (not (r)))"
+        for t in range(0, 100, 20)
+    )
+    items = [f"i{n}" for n in range(15)]
+    goal = " ".join(f"(done {item})" for item in items)
+    assert round(solve([take, send], f"(q) {passes}", goal, " ".join(items)).makespan) == 96
+
+
 def test_a_deadline_decides_the_order():
     work = WORK.replace("(at start (job ?j))", "(at end (job ?j))")
     _, init, goal, objects = shop([4] * 5, 1)

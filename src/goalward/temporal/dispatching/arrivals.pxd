@@ -22,7 +22,8 @@ cdef class Arrivals(BestSupporters):
     cdef i64* work  # the effort that this takes, summed as in h_add
     cdef i64* free_from  # of a fact of the state: when the steps so far no longer need it
 
-    cdef i32 closer_before(self, i32 operator, i64 start, u64* state) except -2
+    cdef i64 windows_before(self, i32 fact, i64 start) noexcept
+    cdef int add_timed(self, Row actions, u64* state) except -1
     cdef i64 next_chance(self, i32 fact, i64 start, i64 length) noexcept
     cdef Row windows_of(self, i32 fact) noexcept
     cdef int fire(self, i32 operator) except -1

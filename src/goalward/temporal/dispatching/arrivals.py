@@ -68,42 +68,44 @@ class Arrivals(BestSupporters):
         return INFINITE if targets_left else 0
 
     def extract(self, state: u64p) -> i64:
+        """If a step waits for a later window than the next, the plan is just to let time pass."""
         self.list_subgoals()
         self.plan.clear()
-        closer: i32 = -1
+        awaited: i32 = -1
+        n_skipped: i64 = 0
         for fact in self.subgoals.data[: self.subgoals.size]:
             operator = self.supporter[fact].operator
-            action = self.action_of[operator]
+            action, pre = self.action_of[operator], self.relaxed.pre.of(operator)
             if action != self.relaxed.free_action and not self.in_plan[action]:
                 self.in_plan[action] = True
                 self.plan.push(action)
-                if closer < 0 and self.workload.opens.size:
-                    closer = self.closer_before(
-                        operator, self.time[fact] - self.duration[action], state
+                for needed in pre.data[: pre.size if self.workload.opens.size else 0]:
+                    n_skipped += self.windows_before(
+                        needed, self.time[fact] - self.duration[action]
                     )
+                    awaited = needed if n_skipped and awaited < 0 else awaited
         for action in self.plan.data[: self.plan.size]:
             self.in_plan[action] = False
-        n_steps = self.plan.size
-        if closer < 0:
-            return n_steps
-        self.plan.clear()
-        self.plan.push(closer)
-        return n_steps + 2  # the window closes, and the next opens
+        n_steps = self.plan.size + 2 * n_skipped  # each window closes, and the next opens
+        if awaited >= 0:
+            self.plan.clear()
+            self.add_timed(self.task.adders().of(awaited), state)
+            self.add_timed(self.task.deleters().of(awaited), state)
+        return n_steps
 
-    def closer_before(self, operator: i32, start: i64, state: u64p) -> i32:
-        """If the operator waits for a later window than is open now, what closes that; else -1."""
-        workload, pre = self.workload, self.relaxed.pre.of(operator)
-        for fact in pre.data[: pre.size]:
-            windows = self.windows_of(fact)
-            for window in windows.data[: windows.size]:
-                if not self.cost[fact] and self.time[fact] < workload.opens.data[window] <= start:
-                    deleters = self.task.deleters().of(fact)
-                    for action in deleters.data[: deleters.size]:
-                        if workload.earliest.data[action] and self.transitions.allows(
-                            state, action
-                        ):
-                            return action
-        return -1
+    def windows_before(self, fact: i32, start: i64) -> i64:
+        """How many of the fact's windows are yet to open by then, after the one that it has."""
+        windows = self.windows_of(fact)
+        count: i64 = 0
+        for window in windows.data[: windows.size]:
+            count += self.time[fact] < self.workload.opens.data[window] <= start
+        return count
+
+    def add_timed(self, actions: Row, state: u64p) -> cython.int:
+        for action in actions.data[: actions.size]:
+            if self.transitions.allows(state, action):
+                self.plan.push(action)
+        return 0
 
     def fire(self, operator: i32) -> cython.int:
         """Offer its effects, at the time when it can end."""

@@ -70,6 +70,11 @@ class Dispatch(Arrivals):
         self.times_chosen, self.due = pool.ints(n_facts, 0), pool.longs(n_facts, 0)
         mark_means(self.task, self.is_means)
         self.is_closing = pool.flags(n_facts)
+        for action in range(self.task.n_actions):
+            if workload.earliest.data[action]:  # the passing of time is no achievement
+                adds = self.task.add.of(action)
+                for fact in adds.data[: adds.size]:
+                    self.is_means[fact] = True
         for fact in closings:
             self.is_closing[fact] = self.is_means[fact] = True
         later: Lists = Lists()
