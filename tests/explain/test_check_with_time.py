@@ -76,8 +76,8 @@ def test_a_start_that_breaks_its_own_invariant(needed, change):
     assert f"the action 'wash' can never apply: {cause}" in found
     domain = DOMAIN.replace("(over all (at ?l ?p))", f"(over all {needed})")
     result = goalward.solve(domain.replace("(not (free))", change), PROBLEM)
-    assert result.status == "unsolvable"
-    assert cause.replace("it", "the action 'wash'", 1) == result.diagnostics[-1].message
+    assert not result.solved
+    assert cause.replace("it", "the action 'wash'", 1) == result.diagnostics[0].message
 
 
 def test_a_start_may_put_back_what_it_deletes():

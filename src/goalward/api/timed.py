@@ -61,8 +61,8 @@ def solve_in_time(
         race = planner.first_plan()
         has_ended = race.run(TRIAL + TRIAL_PER_ACTION * run.task.n_actions)
         if planner.best.schedule is None:
+            _note_self_defeating(run, problem)
             if _is_proved_unsolvable(run, problem):
-                _note_self_defeating(run, problem)
                 return
             if not has_ended:
                 race.finish()
@@ -88,7 +88,7 @@ def _improve(run: Any, planner: TemporalPlanner, options: SearchOptions) -> None
 
 
 def _note_self_defeating(run: Any, problem: Problem) -> None:
-    """The relaxation can tell only that such an action's conditions never hold together."""
+    """A likely cause of the failure, which the relaxation's reason would not name."""
     from goalward.explain.why.timeless import self_defeating
 
     for action, why in self_defeating(problem.domain):
