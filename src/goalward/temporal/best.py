@@ -1,12 +1,13 @@
 """The best schedule so far. Only one that the validator accepts can become it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from goalward.frontend.model import TOTAL_TIME, Number, Problem
 from goalward.frontend.schedule import TimedStep
 from goalward.plans.incumbent import ELIMINATION
 from goalward.plans.shortening import without_needless_actions
+from goalward.temporal.compiling.compilation import Role
 from goalward.temporal.scheduling.sequences import Sequence, scheduled, spend
 from goalward.temporal.stage import Stage, Workshop
 from goalward.validation.schedules import validate_schedule
@@ -50,9 +51,13 @@ class Best:
 
     def offer(self, workshop: Workshop, actions: list[int]) -> Rated | None:
         """The plan without its needless steps, and how good it is. None if it has no schedule."""
-        fewer = without_needless_actions(workshop.transitions, actions, ELIMINATION)
-        rated = self._rate(workshop, fewer)
-        return rated or (self._rate(workshop, actions) if len(fewer) < len(actions) else None)
+        results = []
+        for candidate in _shortenings(workshop, actions):
+            if rated := self._rate(workshop, candidate):
+                results.append(rated)
+                if not rated.rating.tardiness:
+                    break
+        return min(results, key=lambda rated: rated.rating, default=None)
 
     def adopt(self, schedule: Schedule, rated: Rated) -> None:
         """Take a valid schedule, if it is better."""
@@ -80,3 +85,21 @@ class Best:
 
     def _is_better(self, rating: Rating) -> bool:
         return self.rated is None or rating < self.rated.rating
+
+
+def _shortenings(workshop: Workshop, actions: list[int]) -> Iterator[list[int]]:
+    """The shortest first. A step that the goal does not need may still make room in time."""
+    fewer = without_needless_actions(workshop.transitions, actions, ELIMINATION)
+    yield fewer
+    if len(fewer) == len(actions):
+        return
+    if workshop.stage.compilation.first_timed:
+        with_timed, rest = [], fewer[::-1]
+        for action in actions:
+            if rest[-1:] == [action]:
+                with_timed.append(rest.pop())
+            elif workshop.stage.origin_of(action).role is Role.TIMED:
+                with_timed.append(action)
+        if len(fewer) < len(with_timed) < len(actions):
+            yield with_timed
+    yield actions

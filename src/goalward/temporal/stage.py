@@ -18,7 +18,7 @@ from goalward.support.budget import Budget
 from goalward.task.costs import rounded_down
 from goalward.task.features import Preserves
 from goalward.task.task import Task
-from goalward.temporal.compiling.compilation import Compilation, Role
+from goalward.temporal.compiling.compilation import Compilation, Origin, Role
 from goalward.temporal.dispatching.workload import Workload
 from goalward.temporal.scheduling.events import Events
 from goalward.temporal.scheduling.gate import Scheduling
@@ -38,6 +38,9 @@ class Stage(NamedTuple):
     def has_deadlines(self) -> bool:
         """Whether a sequence can fail to have a schedule."""
         return bool(self.compilation.running or self.compilation.first_timed)
+
+    def origin_of(self, action: int) -> Origin:
+        return self.compilation.origins[self.transitions.task.action(action).name]
 
     def steps_of(self, sequence: Sequence) -> list[TimedStep]:
         """By their start."""

@@ -126,6 +126,7 @@ class Compilation:
         for timed in self.temporal.timed:
             chains[_target_of(timed)].append(timed)
         in_goal = self.symbols.read_by(self.temporal.goal)
+        deadlines = self.symbols.only_required() if chains else set()
         for target, chain in chains.items():
             links = [list(group) for _, group in groupby(chain, key=lambda timed: timed.time)]
             names = [f"timed effect {number} on {target}" for number in range(len(links) + 1)]
@@ -145,7 +146,7 @@ class Compilation:
                 )
             if in_goal & written_by([chain[0].effect]):  # the goal is tested after the last
                 self._goals.append(phases[-1])
-            else:
+            elif not _ends_for_good(chain[-1], deadlines):
                 self.last_phases.add(phases[-1].predicate)
 
     def _assembled(self) -> Problem:
@@ -165,6 +166,11 @@ def _target_of(timed: TimedEffect) -> str:
     for atom in effect.adds + effect.deletes:
         return show_call(atom.predicate, atom.args)
     return show_call(effect.updates[0].target.name, effect.updates[0].target.args)
+
+
+def _ends_for_good(timed: TimedEffect, only_required: set[str]) -> bool:
+    """Then no step can touch its atom after it, so it need never be applied."""
+    return any(atom.predicate in only_required for atom in timed.effect.deletes)
 
 
 def _timeless(metric: Metric | None) -> Metric | None:

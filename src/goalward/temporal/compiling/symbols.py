@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from goalward.frontend.model import Atom, Condition, DurativeAction, Effect, Expression, Problem
 from goalward.frontend.walking import compared_terms, function_terms, leaves
+from goalward.temporal.compiling.rewriting import all_of, conjuncts
 
 
 def end_effects(action: DurativeAction) -> tuple[Effect, ...]:
@@ -31,8 +32,13 @@ class Symbols:
             self.effects += (*action.start.effects, *end_effects(action))
             self.conditions += (action.start.condition, action.invariant, action.end.condition)
             self.conditions += (*action.start.duration, *action.end.duration)
-            self.conditions += (part for spanning in action.spanning for part in spanning[:2])
-        self.conditions += (effect.condition for effect in self.effects)
+        # These decide whether an effect fires, so they may be false too.
+        self._triggers = [effect.condition for effect in self.effects]
+        self._triggers += (
+            p for a in domain.durative_actions for each in a.spanning for p in each[:2]
+        )
+        self._requirements = list(self.conditions)
+        self.conditions += self._triggers
         self.changing = written_by(self.effects)
 
     def read_by(self, *conditions: Condition) -> set[str]:
@@ -44,6 +50,17 @@ class Symbols:
             names |= new
             pending += (a.condition for a in self.problem.domain.axioms if a.predicate in new)
         return names
+
+    def only_required(self) -> set[str]:
+        """The predicates that no action changes, and that conditions only ever require outright."""
+        domain = self.problem.domain
+        parts = [
+            p
+            for p in conjuncts(all_of(*self._requirements))
+            if not isinstance(p, Atom) or p.predicate in domain.strata
+        ]
+        by_actions = written_by(self.effects[len(self.problem.timed) :])
+        return domain.predicates.keys() - self.read_by(*parts, *self._triggers) - by_actions
 
     def is_static(self, expression: Expression) -> bool:
         return not any(term.name in self.changing for term in function_terms(expression))

@@ -89,6 +89,7 @@ class Arrivals(BestSupporters):
         n_steps = self.plan.size + 2 * n_skipped  # each window closes, and the next opens
         if awaited >= 0:
             self.plan.clear()
+            self.subgoals.clear()  # or the lookahead would go for them at once
             self.add_timed(self.task.adders().of(awaited), state)
             self.add_timed(self.task.deleters().of(awaited), state)
         return n_steps

@@ -57,8 +57,7 @@ class Handover:
         """If that is a plan too. An object that is idle then is also idle at that place in it."""
         places = sorted(range(len(sequence.actions)), key=sequence.starts.__getitem__)
         actions = [sequence.actions[place] for place in places]
-        copy_words(self.renamed, self.transitions.initial, self.transitions.layout.words)
-        other = self.reaches_goal(Ints(actions), 0) and scheduled(self.timeline, actions)
+        other = scheduled(self.timeline, actions)
         return other if other and _strain(other) <= _strain(sequence) else sequence
 
     def call(self, action: int) -> Call:

@@ -23,7 +23,7 @@ class Sequence(NamedTuple):
 
 
 def scheduled(timeline: Timeline, actions: list[int]) -> Sequence | None:
-    """None if the steps cannot be given times."""
+    """None if the steps are no plan, or cannot be given times."""
     transitions: Transitions = timeline.events.transitions
     pool: Pool = Pool()
     words = transitions.layout.words
@@ -31,11 +31,11 @@ def scheduled(timeline: Timeline, actions: list[int]) -> Sequence | None:
     copy_words(state, transitions.initial, words)
     timeline.clear()
     for action in actions:
-        if not timeline.push(action, state):
+        if not (transitions.allows(state, action) and timeline.push(action, state)):
             return None
         transitions.apply(state, action, successor)
         state, successor = successor, state
-    if not part_events(timeline):
+    if not (transitions.is_goal(state) and part_events(timeline)):
         return None
     starts = [timeline.start(index) for index in range(timeline.size())]
     ends = [timeline.end(index) for index in range(timeline.size())]
