@@ -55,11 +55,11 @@ def ratchet(workshop: Workshop, best: Best, options: SearchOptions) -> Search | 
 FIRST_PLAN = (
     Row("sequential",         members.sequential,  NONE,      share=6),
     Row("windows",            members.gated_ff,    NONE,      share=1),
-    Row("arrivals",           members.by_arrivals, NONE,      share=2),
+    Row("arrivals",           members.by_arrivals, NONE,      share=3),
     Row("hurry",              members.hurrying,    NONE,      share=3, start=1),
     Row("envelopes",          members.gated_ff,    ENVELOPES, share=2, start=1),
-    Row("envelopes-dispatch", members.Dispatching, ENVELOPES, share=2, start=2),
-    Row("envelopes-hurry",    members.hurrying,    ENVELOPES, share=2, start=3),
+    Row("envelopes-dispatch", members.Dispatching, ENVELOPES, share=1, start=2),
+    Row("envelopes-hurry",    members.hurrying,    ENVELOPES, share=1, start=3),
     Row("all",                members.gated_ff,    ALL,       share=1, start=4),
     Row("thorough",           members.thorough,    ALL,       share=1, start=10, end=110),
 )
