@@ -24,12 +24,12 @@ from goalward.frontend.model import (
     Problem,
 )
 from goalward.frontend.printing import show_number
-from goalward.frontend.substitution import substituted
 from goalward.report.result import Result
 from goalward.search.options import SearchOptions
 from goalward.support.budget import Budget, TimeLimitError
 from goalward.task.names import Call
 from goalward.task.task import Task
+from goalward.temporal.compiling.rewriting import renamed
 
 NO_PLAN = "no plan exists: "
 # In work, of which 700 million take about a second.
@@ -200,7 +200,7 @@ def _precondition(problem: Problem, pattern: StepPattern) -> Condition:
     options: list[Condition] = []
     for action in filter(pattern.fits, problem.domain.actions):
         binding = {action.parameters[place].name: name for place, name in pattern.objects.items()}
-        condition = substituted(action.precondition, binding)
+        condition = renamed(action.precondition, binding)
         free = tuple(each for each in action.parameters if each.name not in binding)
         options.append(Exists(free, condition) if free else condition)
     return options[0] if len(options) == 1 else Or(tuple(options))
