@@ -11,7 +11,8 @@ import sys
 MEASURE = """
 import sys
 from pathlib import Path
-from goalward.api.run import Run
+from goalward.api.runs.ground_search import search
+from goalward.api.runs.run import Run
 from goalward.frontend.source import read_source
 from goalward.search.options import SearchOptions
 from goalward.support.system.memory import peak_bytes
@@ -29,7 +30,7 @@ def stop_once_begun():
 run.listeners.append(stop_once_begun)
 try:
     if sys.argv[3:]:
-        run.search(problem, task, SearchOptions(*sys.argv[3:]))
+        search(run, problem, task, SearchOptions(*sys.argv[3:]))
 except KeyboardInterrupt:
     pass
 print(task.n_actions, peak_bytes())

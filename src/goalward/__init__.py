@@ -11,22 +11,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from goalward.api.arrays import States as States
-    from goalward.api.batches import batched as batched
-    from goalward.api.estimator import Heuristic as Heuristic
-    from goalward.api.exporting import Exported as Exported
-    from goalward.api.inspection import StateSpace as StateSpace
-    from goalward.api.inspection import TooManyStatesError as TooManyStatesError
+    from goalward.api.heuristics.batches import batched as batched
     from goalward.api.options import OptionError as OptionError
     from goalward.api.planning import Task as Task
     from goalward.api.planning import load as load
     from goalward.api.planning import solve as solve
     from goalward.api.planning import validate as validate
+    from goalward.api.questions.estimator import Heuristic as Heuristic
+    from goalward.api.questions.exporting import Exported as Exported
+    from goalward.api.questions.inspection import StateSpace as StateSpace
+    from goalward.api.questions.inspection import TooManyStatesError as TooManyStatesError
+    from goalward.api.questions.why_not import WhyNot as WhyNot
     from goalward.api.solving import Options as Options
-    from goalward.api.states import State as State
-    from goalward.api.states import Step as Step
-    from goalward.api.states import StepError as StepError
-    from goalward.api.why_not import WhyNot as WhyNot
+    from goalward.api.states.arrays import States as States
+    from goalward.api.states.state import State as State
+    from goalward.api.states.state import Step as Step
+    from goalward.api.states.state import StepError as StepError
     from goalward.explain.audit.audit import Audit as Audit
     from goalward.explain.audit.relaxed import Relaxed as Relaxed
     from goalward.explain.plan.explanation import Explanation as Explanation
@@ -46,21 +46,21 @@ __version__ = "0.1.0"
 
 # A module is imported when one of its names is first used, so that the command starts quickly.
 _NAMES = {
-    "api.arrays": ("States",),
-    "api.batches": ("batched",),
-    "api.estimator": ("Heuristic",),
-    "api.exporting": ("Exported",),
-    "api.inspection": ("StateSpace", "TooManyStatesError"),
+    "api.states.arrays": ("States",),
+    "api.heuristics.batches": ("batched",),
+    "api.questions.estimator": ("Heuristic",),
+    "api.questions.exporting": ("Exported",),
+    "api.questions.inspection": ("StateSpace", "TooManyStatesError"),
     "report.ground_text": ("GroundAction",),
     "api.options": ("OptionError",),
     "api.planning": ("Task", "load", "solve", "validate"),
     "api.solving": ("Options",),
     "report.result": ("Alternative", "Result", "Seconds"),
     "frontend.schedule": ("TimedStep",),
-    "api.states": ("State", "Step", "StepError"),
+    "api.states.state": ("State", "Step", "StepError"),
     "explain.audit.audit": ("Audit",),
     "explain.audit.relaxed": ("Relaxed",),
-    "api.why_not": ("WhyNot",),
+    "api.questions.why_not": ("WhyNot",),
     "explain.plan.explanation": ("Explanation",),
     "explain.trace.trace": ("Trace",),
     "task.names": ("Call",),

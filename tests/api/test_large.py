@@ -12,7 +12,7 @@ from oracle import Oracle, TooManyStates
 from random_tasks import any_text, parse, seeds
 
 import goalward
-from goalward.api import large, run
+from goalward.api.runs import by_size, large, run
 from goalward.examples.blocks import BlocksTask
 from goalward.grounding import grounder
 from goalward.lifted import planner
@@ -45,7 +45,7 @@ def endless(count):
 
 
 def call_all_large(patch, groundable=True):
-    patch.setattr(large, "LARGE", -1)
+    patch.setattr(by_size, "LARGE", -1)
     patch.setattr(run, "ground", ground_up_to(math.inf if groundable else -1))
     if not groundable:
         patch.setattr(large, "MOST_INSTANCES", -1)
@@ -54,7 +54,7 @@ def call_all_large(patch, groundable=True):
 def ground_up_to(limit):
     def ground(problem, budget, most_instances, _):
         if min(limit, most_instances) < 0:
-            raise large.TooLargeError(grounder.census_of(problem, budget), 0)
+            raise by_size.TooLargeError(grounder.census_of(problem, budget), 0)
         return grounder.ground(problem, budget, most_instances)
 
     return ground
@@ -135,8 +135,8 @@ def test_a_large_task_with_numbers_is_ground(monkeypatch):
 
 
 def test_a_search_that_leads_nowhere_gives_way_to_grounding(monkeypatch):
-    monkeypatch.setattr(large, "LARGE", 1000)
-    monkeypatch.setattr(large, "FIRST_TRY", 1_000_000)
+    monkeypatch.setattr(by_size, "LARGE", 1000)
+    monkeypatch.setattr(by_size, "FIRST_TRY", 1_000_000)
     result = goalward.solve(*endless(30))
     assert result.status == "unsolvable"
     assert result.expanded > 0
@@ -151,20 +151,20 @@ def test_a_count_that_takes_long_is_cut_short_and_taken_up_again(monkeypatch):
         return census._replace(is_exact=len(allowed) == 3)
 
     monkeypatch.setattr(large, "census_of", census_of)
-    monkeypatch.setattr(large, "LARGE", 1000)
-    monkeypatch.setattr(large, "FIRST_TRY", 1_000_000)
+    monkeypatch.setattr(by_size, "LARGE", 1000)
+    monkeypatch.setattr(by_size, "FIRST_TRY", 1_000_000)
     assert goalward.solve(*endless(30)).status == "unsolvable"
     assert allowed == [allowed[0], 4 * allowed[0], 16 * allowed[0]]
 
 
 def test_if_the_ground_task_does_not_fit_in_memory_the_lifted_search_goes_on(monkeypatch):
     def ground(problem, budget, most_instances, _):
-        if most_instances > large.LARGE:
+        if most_instances > by_size.LARGE:
             raise MemoryError
         return grounder.ground(problem, budget, most_instances)
 
     monkeypatch.setattr(run, "ground", ground)
-    monkeypatch.setattr(large, "FIRST_TRY", 1)
+    monkeypatch.setattr(by_size, "FIRST_TRY", 1)
     monkeypatch.setattr(large, "WORK_PER_INSTANCE", 0)
     monkeypatch.setattr(large, "WORK_PER_GOAL", 0)
     result = goalward.solve(*blocks(100, "move", "reverse"))

@@ -12,7 +12,7 @@ from oracle import Oracle
 from random_tasks import numeric_problem
 
 import goalward
-from goalward.api import run
+from goalward.api.runs import ground_search, run
 from goalward.plans.plan import Outcome
 from goalward.search.options import SearchOptions
 from goalward.support.budget import TimeLimitError
@@ -58,7 +58,7 @@ def test_cost_and_metric(domain, goal, metric, cost, value):
 @pytest.mark.parametrize("goal", ["(<= (stock) 1)", "(open)"])  # the second grounds to no numbers
 @pytest.mark.parametrize("anytime", [False, True])
 def test_a_plan_that_the_validator_rejects_is_never_shown(monkeypatch, goal, anytime):
-    find_plan = run.find_plan
+    find_plan = ground_search.find_plan
 
     def faulty(task, options, budget, counts, on_plan):
         plan = find_plan(task, options._replace(anytime=False), budget, counts).plan
@@ -67,7 +67,7 @@ def test_a_plan_that_the_validator_rejects_is_never_shown(monkeypatch, goal, any
             on_plan(plan)
         return Outcome(plan)
 
-    monkeypatch.setattr(run, "find_plan", faulty)
+    monkeypatch.setattr(ground_search, "find_plan", faulty)
     heard = []
     result = goalward.solve(SHOP, shop(goal), anytime=anytime, on_plan=heard.append)
     assert (result.status, result.plan, result.cost, heard) == ("incomplete", None, None, [])

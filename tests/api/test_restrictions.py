@@ -14,8 +14,8 @@ from random_tasks import any_problem, numeric_problem, seeds
 from solving import grounded
 
 import goalward
-from goalward.api import large, large_alternatives
-from goalward.api.why_not import why_not
+from goalward.api.questions.why_not import why_not
+from goalward.api.runs import by_size, large_alternatives
 from goalward.explain.why.unprovable import obstacle_to_proof
 from goalward.support.budget import Budget
 
@@ -172,8 +172,8 @@ def test_why_not_names_the_obstacle(action, reason):
 
 
 def test_why_not_claims_no_proof_that_it_had_no_time_for(monkeypatch):
-    monkeypatch.setattr("goalward.api.why_not.PROOF", 1)
-    monkeypatch.setattr("goalward.api.why_not.IMPROVEMENT", 1)
+    monkeypatch.setattr("goalward.api.questions.why_not.PROOF", 1)
+    monkeypatch.setattr("goalward.api.questions.why_not.IMPROVEMENT", 1)
     answer = why_not(goalward.load(SUSSMAN)._problem, "(stack c b)", Budget())
     assert (answer.status, answer.optimal, answer.best_optimal) == ("usable", False, False)
     assert answer.summary.endswith("Neither is proved optimal.")
@@ -252,7 +252,7 @@ def test_diverse_plans_share_no_step_where_none_is_needed_twice(options):
 
 
 def test_a_large_task_gets_its_alternatives_without_grounding(monkeypatch):
-    for module in (large, large_alternatives):
+    for module in (by_size, large_alternatives):
         monkeypatch.setattr(module, "LARGE", 10)
     result = goalward.solve(*fleet(8), diverse=3, forbid="(do r0 *)", max_cost=30)
     assert result.actions is None

@@ -7,8 +7,8 @@ from command_support import DOMAINS, SUSSMAN, plan_json
 from hypothesis import settings
 
 import goalward
+from goalward.api.heuristics.table_reader import read_table
 from goalward.api.inputs import task_sources
-from goalward.api.table_reader import read_table
 from goalward.frontend.reader import read_task
 from goalward.frontend.source import Source
 

@@ -5,7 +5,7 @@ from click import unstyle
 from command_support import ARM, DOMAINS, SUSSMAN, plan, plan_json, write_task
 
 import goalward
-from goalward.api.plan_list import PlanList
+from goalward.api.runs.plan_list import PlanList
 from goalward.report.alternatives_text import terminal_lines
 from goalward.support.budget import TimeLimitError
 

@@ -121,7 +121,7 @@ def test_anytime_saves_each_plan_at_once_and_ends_with_the_best(tmp_path, monkey
             assert out.read_text().endswith(f"; cost = {length} (unit cost)\n")
         raise ending
 
-    monkeypatch.setattr("goalward.api.run.find_plan", scripted_search)
+    monkeypatch.setattr("goalward.api.runs.ground_search.find_plan", scripted_search)
     code, report = plan_json(ARM, SUSSMAN, out, "--anytime")
     assert (code, report["status"], report["cost"]) == (0, "solved", 6)
     assert out.read_text().count("(step)") == 6

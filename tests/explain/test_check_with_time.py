@@ -7,7 +7,7 @@ from laundry import DOMAIN, PROBLEM, read
 from random_temporal import temporal_case
 
 import goalward
-from goalward.api.checking import deeper_warnings
+from goalward.api.questions.checking import deeper_warnings
 from goalward.frontend.source import Source
 
 CARRY = """(:durative-action carry :parameters (?l - load ?a ?b - place) :duration (= ?duration 1)

@@ -9,7 +9,7 @@ from oracle import Oracle
 from random_tasks import numeric_problem, numeric_text
 
 import goalward
-from goalward.api.checking import deeper_warnings
+from goalward.api.questions.checking import deeper_warnings
 from goalward.examples.domains import DOMAINS
 from goalward.frontend.source import Source
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from oracle import Oracle
 from random_tasks import any_problem, numeric_problem, parse, seeds
 
-from goalward.api.explaining import explain_plan
+from goalward.api.questions.explaining import explain_plan
 from goalward.explain.plan.order import Precedences
 from goalward.frontend.source import Source
 from goalward.report.plan_explanation import explanation_lines

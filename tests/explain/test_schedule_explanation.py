@@ -6,7 +6,7 @@ from random_tasks import parse, seeds
 from random_temporal import temporal_case
 from temporal_oracle import TemporalOracle
 
-from goalward.api.explaining import explain_plan
+from goalward.api.questions.explaining import explain_plan
 from goalward.frontend.schedule import makespan
 from goalward.frontend.source import Source
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from command_support import ARM, DOMAINS, SUSSMAN, plan, plan_json, write_task
 
-from goalward.api import checking
+from goalward.api.questions import checking
 from goalward.explain.slips.hints import likely_slips
 from goalward.frontend.reader import read_task
 from goalward.frontend.source import Source, find_domain, read_source

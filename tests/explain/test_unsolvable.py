@@ -8,7 +8,7 @@ from oracle import Oracle
 from random_tasks import any_problem, seeds, strips_problem
 
 import goalward
-from goalward.api.checking import deeper_warnings
+from goalward.api.questions.checking import deeper_warnings
 from goalward.frontend.source import Source
 
 TICKET = """(define (domain d) (:predicates (ticket) (film) (play) (both) (ghost) (haunted))

@@ -10,7 +10,8 @@ from random_tasks import parse
 from random_temporal import FEATURES, temporal_case
 from temporal_oracle import TemporalOracle
 
-from goalward.api.run import Run
+from goalward.api.runs.routes import solve
+from goalward.api.runs.run import Run
 from goalward.frontend.model import And
 from goalward.search.engine import Counts
 from goalward.search.options import SearchOptions
@@ -142,7 +143,7 @@ def test_nearly_all_planted_tasks_are_solved_and_none_is_called_unsolvable():
         run = Run()
         run.budget = run.budget.branch(400_000_000)
         with suppress(WorkLimitError):
-            run.solve(case.task, SearchOptions())
+            solve(run, case.task, SearchOptions())
         result = run.result()
         if result.solved:
             TemporalOracle(case.task).check(result.schedule)

@@ -36,11 +36,11 @@ def chosen_heuristic(
     if h_table is not None:
         if heuristic is not None:
             raise OptionError("give a heuristic or a table, not both")
-        from goalward.api.table_heuristic import TableHeuristic
+        from goalward.api.heuristics.table_heuristic import TableHeuristic
 
         return TableHeuristic(h_table, admissible)
     if callable(heuristic):
-        from goalward.api.own_heuristic import OwnHeuristic
+        from goalward.api.heuristics.own_heuristic import OwnHeuristic
 
         return OwnHeuristic(heuristic, admissible)
     if admissible:

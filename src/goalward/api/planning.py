@@ -4,24 +4,24 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import TYPE_CHECKING, Unpack
 
+from goalward.api.heuristics.own_heuristic import Estimate
 from goalward.api.inputs import Facts, Pddl, Steps, plan_source, task_sources
-from goalward.api.limits import limited
-from goalward.api.own_heuristic import Estimate
-from goalward.api.run import Run
+from goalward.api.runs.limits import limited
+from goalward.api.runs.run import Run
+from goalward.api.runs.strictness import refuse_warnings
 from goalward.api.solving import Options, solve_task
-from goalward.api.states import State
-from goalward.api.strictness import refuse_warnings
+from goalward.api.states.state import State
 from goalward.api.task_contents import TaskContents
 from goalward.frontend.reader import read_task
 from goalward.report.result import Result
 
 if TYPE_CHECKING:  # solving needs none of these
-    from goalward.api.arrays import States
-    from goalward.api.estimator import Heuristic
-    from goalward.api.exporting import Exported
-    from goalward.api.inspection import StateSpace
+    from goalward.api.questions.estimator import Heuristic
+    from goalward.api.questions.exporting import Exported
+    from goalward.api.questions.inspection import StateSpace
+    from goalward.api.questions.why_not import WhyNot
     from goalward.api.replacing import Objects
-    from goalward.api.why_not import WhyNot
+    from goalward.api.states.arrays import States
     from goalward.explain.audit.audit import Audit
     from goalward.explain.audit.relaxed import Relaxed
     from goalward.explain.plan.explanation import Explanation
@@ -46,7 +46,7 @@ class Task(TaskContents):
 
         Without a plan, it explains the one that `solve` finds with these options.
         """
-        from goalward.api.explaining import explain
+        from goalward.api.questions.explaining import explain
 
         return explain(self._problem, self.warnings, self.solve, plan, options)
 
@@ -54,7 +54,7 @@ class Task(TaskContents):
         self, action: str, *, time_limit: float | None = None, memory_limit: float | None = None
     ) -> "WhyNot":
         """The best plan with a step like "(move r1 * dock)" and its extra cost, or why none is."""
-        from goalward.api.explaining import why_not_within
+        from goalward.api.questions.explaining import why_not_within
 
         return why_not_within(self._problem, action, time_limit, memory_limit)
 
@@ -79,7 +79,7 @@ class Task(TaskContents):
         memory_limit: float | None = None,
     ) -> "Exported":
         """Write the ground task as .sas or .json. Raises UnsupportedError if it does not fit."""
-        from goalward.api.exporting import Exporter
+        from goalward.api.questions.exporting import Exporter
 
         exporter = Exporter(path, keep_irrelevant)
         with limited(time_limit, memory_limit) as run:
@@ -87,13 +87,13 @@ class Task(TaskContents):
 
     def heuristic(self, name: str) -> "Heuristic":
         """A built-in heuristic, as a function of one state or of many."""
-        from goalward.api.estimator import Heuristic
+        from goalward.api.questions.estimator import Heuristic
 
         return Heuristic(self, name)
 
     def batch(self, states: Iterable[State]) -> "States":
         """These states of the task, in the form that a batched heuristic gets."""
-        from goalward.api.arrays import batch_of
+        from goalward.api.states.arrays import batch_of
 
         return batch_of(self._space, states)
 
@@ -105,7 +105,7 @@ class Task(TaskContents):
         memory_limit: float | None = None,
     ) -> "StateSpace":
         """Every reachable state with its h*, and every arc. Raises TooManyStatesError."""
-        from goalward.api.inspection import most_states, state_space
+        from goalward.api.questions.inspection import most_states, state_space
 
         limit = most_states(max_states)
         with limited(time_limit, memory_limit) as run:
@@ -120,7 +120,7 @@ class Task(TaskContents):
         max_states: int | None = None,
     ) -> "Audit":
         """Check a heuristic against h* in every reachable state. Raises TooManyStatesError."""
-        from goalward.api.inspection import audit_of, audited_heuristic, most_states
+        from goalward.api.questions.inspection import audit_of, audited_heuristic, most_states
 
         chosen, limit, run = audited_heuristic(heuristic, h_table), most_states(max_states), Run()
         self._lend_space(chosen)
@@ -128,7 +128,7 @@ class Task(TaskContents):
 
     def relax(self, effort: float = 1) -> "Relaxed":
         """A cheapest relaxed plan, a cheapest real one, and the heuristics' values in s0."""
-        from goalward.api.inspection import relax
+        from goalward.api.questions.inspection import relax
 
         run = Run()
         return relax(run, self._problem, self._grounded(run), effort)

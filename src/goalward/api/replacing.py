@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Mapping, Set
 from typing import TypeAlias
 
-from goalward.api.atoms import initial_atoms
-from goalward.api.contents import goal_of, objects_of
 from goalward.api.inputs import Facts, read_part, with_goal, with_init
-from goalward.api.states import State, starting_in
-from goalward.api.values import initial_values
+from goalward.api.states.atoms import initial_atoms
+from goalward.api.states.contents import goal_of, objects_of
+from goalward.api.states.state import State, starting_in
+from goalward.api.states.values import initial_values
 from goalward.explain.wording import listed
 from goalward.frontend.diagnostics import Diagnostic, InputError
 from goalward.frontend.model import Arguments, Problem, TimedEffect

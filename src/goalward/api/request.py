@@ -7,7 +7,7 @@ from goalward.api.options import OptionError, chosen_heuristic, search_options
 from goalward.search.options import SearchOptions
 
 if TYPE_CHECKING:
-    from goalward.api.explanations import Explanations
+    from goalward.api.questions.explanations import Explanations
 
 
 def request(
@@ -27,7 +27,7 @@ def request(
         return options, None
     if options.top or options.diverse:
         raise OptionError("a trace, a graph and towers show one plan: leave out top and diverse")
-    from goalward.api.explanations import Explanations  # a plain run draws nothing
+    from goalward.api.questions.explanations import Explanations  # a plain run draws nothing
 
     picks_engine = (trace or graph is not None) and choices.get("search") is None
     if picks_engine and options.anytime:

@@ -7,12 +7,13 @@ from os import PathLike
 from threading import Event
 from typing import Any, TypedDict
 
-from goalward.api.large import is_default
-from goalward.api.limits import run_within
-from goalward.api.own_heuristic import Estimate
+from goalward.api.heuristics.own_heuristic import Estimate
 from goalward.api.request import request
-from goalward.api.run import Run
-from goalward.api.strictness import refuse_warnings
+from goalward.api.runs.by_size import is_default
+from goalward.api.runs.limits import run_within
+from goalward.api.runs.routes import solve
+from goalward.api.runs.run import Run
+from goalward.api.runs.strictness import refuse_warnings
 from goalward.api.task_contents import TaskContents
 from goalward.report.result import Result
 from goalward.search.options import SearchOptions
@@ -102,10 +103,10 @@ def _search(
     task._lend_space(how.heuristic)
     may_be_large = is_default(how._replace(diverse=0, max_cost=None))
     if task._ground or prepare or task._problem.is_temporal or not may_be_large:
-        run.solve(task._problem, how, on_plan, prepare, partial(task._grounded, run))
+        solve(run, task._problem, how, on_plan, prepare, partial(task._grounded, run))
         return
     try:
-        run.solve(task._problem, how, on_plan)
+        solve(run, task._problem, how, on_plan)
     finally:
         if run.task and run.task.preserves is Preserves.ALL_PLANS:
             task._ground = run.task

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from goalward.api.atoms import read_call
-from goalward.api.contents import goal_of, init_of, objects_of
-from goalward.api.own_heuristic import OwnHeuristic
-from goalward.api.run import Run
-from goalward.api.spaces import space_of
-from goalward.api.states import Space, State
+from goalward.api.heuristics.own_heuristic import OwnHeuristic
+from goalward.api.runs.run import Run
+from goalward.api.states.atoms import read_call
+from goalward.api.states.contents import goal_of, init_of, objects_of
+from goalward.api.states.spaces import space_of
+from goalward.api.states.state import Space, State
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Problem
 from goalward.support.budget import Budget
@@ -102,7 +102,7 @@ class TaskContents:
         return hash(self._digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from goalward.api.pickling import reduced
+        from goalward.api.states.pickling import reduced
 
         return reduced(self, self._pickled_parts)
 
@@ -124,7 +124,7 @@ class TaskContents:
 
     @cached_property
     def _digest(self) -> bytes:
-        from goalward.api.pickling import digest_of
+        from goalward.api.states.pickling import digest_of
 
         return digest_of(self._problem)
 

@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from goalward.api.imported import split_reference
+from goalward.api.heuristics.imported import split_reference
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 PLACEHOLDERS = ("domain", "problem", "plan", "time_limit", "memory_limit")

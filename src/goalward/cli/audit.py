@@ -2,7 +2,7 @@
 
 import click
 
-from goalward.api.inspection import (
+from goalward.api.questions.inspection import (
     MOST_STATES,
     TooManyStatesError,
     audit_of,

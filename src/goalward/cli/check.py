@@ -2,7 +2,7 @@
 
 import click
 
-from goalward.api.strictness import refuse_warnings
+from goalward.api.runs.strictness import refuse_warnings
 from goalward.cli.ending import Answer, answer_or_failure, conclude
 from goalward.cli.options import FILE, json_option, refuse_shared_stdin, strict_option
 from goalward.frontend.reader import read_domain, read_task
@@ -37,7 +37,7 @@ def _check(domain: str, problem: str | None, strict: bool) -> Answer:
         model, warnings = read_domain(read_source(domain))
         sizes = {"domain": domain_sizes(model), "problem": None}
     else:
-        from goalward.api.checking import deeper_warnings
+        from goalward.api.questions.checking import deeper_warnings
 
         sources = read_source(domain), read_source(problem)
         task, warnings = read_task(*sources)

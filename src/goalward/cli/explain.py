@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from goalward.api.explaining import draw, explain_plan, unexplained
-from goalward.api.graph_file import graph_file
 from goalward.api.inputs import plan_source
 from goalward.api.options import OptionError, search_options
+from goalward.api.questions.explaining import draw, explain_plan, unexplained
+from goalward.api.questions.graph_file import graph_file
+from goalward.api.runs.routes import solve
 from goalward.cli import exit_codes
 from goalward.cli.ending import Answer
 from goalward.cli.options import FILE, refuse_shared_stdin
@@ -25,7 +26,7 @@ from goalward.report.result import Result
 from goalward.report.wrapping import echo, terminal_width
 
 if TYPE_CHECKING:
-    from goalward.api.why_not import WhyNot
+    from goalward.api.questions.why_not import WhyNot
 
 PIPE_WIDTH = 100  # of a chart
 # A search that cannot prove a plan optimal suggests an option that this command does not take.
@@ -97,7 +98,7 @@ class _Inquiry:
             self._explain(problem, read_source(self._plan_path, run.budget.poll))
         elif self._action is None:
             try:
-                run.solve(problem, search_options(optimal=self._optimal))
+                solve(run, problem, search_options(optimal=self._optimal))
             except OptionError as error:
                 raise OptionError(ANYTIME_ADVICE.sub(OWN_ADVICE, str(error))) from None
             if (plan := run.result().plan) is not None:
@@ -105,7 +106,7 @@ class _Inquiry:
         given = self.explanation
         if self._action is None or (given and given.status != "ok"):
             return
-        from goalward.api.why_not import why_not
+        from goalward.api.questions.why_not import why_not
 
         self._given_cost = given.cost if given else None
         self.explanation = None

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from goalward.api.runs.no_plan import rules_out
 from goalward.cli import exit_codes
 from goalward.cli.ending import Answer
 from goalward.cli.options import FILE
@@ -16,7 +17,7 @@ from goalward.report.output_file import unwritable
 from goalward.report.wrapping import fitted, terminal_width
 
 if TYPE_CHECKING:
-    from goalward.api.exporting import Exporter
+    from goalward.api.questions.exporting import Exporter
 
 JSON_KEYS = ("facts", "actions", "seconds", "peak_memory_mb")
 
@@ -61,7 +62,7 @@ def command(job: Job, full: bool, export: str | None, keep_irrelevant: bool) -> 
             run.diagnostics += exported.warnings
             fields["export"] = {"actions": exported.actions, "cost_factor": exported.cost_factor}
         is_done = True
-        run.rules_out(problem, task)
+        rules_out(run, problem, task)
 
     with job.finished(work) as result:
         task = run.task
@@ -94,6 +95,6 @@ def _exporter(path: str | None, keep_irrelevant: bool) -> "Exporter | None":
         if keep_irrelevant:
             raise click.UsageError("--keep-irrelevant is for --export")
         return None
-    from goalward.api.exporting import Exporter
+    from goalward.api.questions.exporting import Exporter
 
     return Exporter(path, keep_irrelevant)

@@ -19,7 +19,7 @@ class HeuristicName(click.Choice[str]):
             return super().convert(value, param, ctx)
         if ctx and ctx.resilient_parsing:  # completing a command must not run it
             return value
-        from goalward.api.imported import Imported
+        from goalward.api.heuristics.imported import Imported
 
         try:
             return Imported(value)

@@ -3,7 +3,7 @@
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from goalward.api.run import DOING, Run
+from goalward.api.runs.run import DOING, Run
 from goalward.frontend.printing import show_number
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import click
 
-from goalward.api.inspection import relax
+from goalward.api.questions.inspection import relax
 from goalward.cli.running import Job, with_job
 from goalward.explain.audit.relaxed import Relaxed
 from goalward.frontend.model import Problem

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import click
 
 from goalward.api.options import OptionError
-from goalward.api.run import Run
+from goalward.api.runs.run import Run
 from goalward.cli import exit_codes
 from goalward.cli.ending import Answer, conclude
 from goalward.cli.heuristic_name import HeuristicName

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import click
 
-from goalward.api.run import Run
+from goalward.api.runs.run import Run
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.report.output_file import unwritable
 from goalward.report.plan_file import NumberedPlanFiles, PlanFile

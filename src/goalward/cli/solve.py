@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from goalward.api.request import request
-from goalward.api.run import Run
+from goalward.api.runs.routes import solve
+from goalward.api.runs.run import Run
 from goalward.cli import exit_codes
 from goalward.cli.ending import Answer
 from goalward.cli.options import FILE, table_option
@@ -113,7 +114,7 @@ def command(job: Job, **choices: Any) -> None:
                 plan_file.write(text_of(run, run.result()))
 
     def work(problem: Problem) -> None:
-        run.solve(problem, options, keep_safe, explanations.prepare if explanations else None)
+        solve(run, problem, options, keep_safe, explanations.prepare if explanations else None)
 
     with job.finished(work) as result:
         failures = save(plan_file, run, result, is_numbered=n_plans > 0) if plan_file else []

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import click
 
-from goalward.api.strictness import refuse_warnings
+from goalward.api.runs.strictness import refuse_warnings
 from goalward.cli.ending import Answer, answer_or_failure, conclude
 from goalward.cli.options import FILE, json_option, refuse_shared_stdin, strict_option
 from goalward.frontend.diagnostics import Diagnostic

@@ -2,7 +2,6 @@
 
 from goalward.frontend.model import Number
 from goalward.frontend.printing import printable, show_number, show_value
-from goalward.frontend.schedule import show_time
 from goalward.report.result import Result
 
 
@@ -34,7 +33,7 @@ def plan_text(result: Result, unit_cost: bool) -> str:
         lines += [
             f"; optimal: {'proved' if result.optimal else 'not proved'}",
             f"; plan length: {len(result.plan)}",
-            *([] if result.makespan is None else [f"; makespan: {show_time(result.makespan)}"]),
+            *([] if result.makespan is None else [f"; makespan: {show_number(result.makespan)}"]),
             f"; plan cost: {cost}",
             *([] if metric is None else [f"; plan metric: {show_number(metric)}"]),
             *([] if result.schedule is None else _as_popf_begins(seconds.total)),

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from goalward.frontend.diagnostics import Diagnostic
 from goalward.frontend.model import Number
-from goalward.frontend.schedule import TimedStep
 from goalward.task.names import Call
 
 if TYPE_CHECKING:
     from goalward.explain.trace.trace import Trace
+    from goalward.frontend.schedule import TimedStep
 
 Status = Literal[
     "solved", "unsolvable", "incomplete", "timeout", "out_of_memory", "error", "unsupported"
@@ -61,7 +61,7 @@ class Result(NamedTuple):
     restriction: str | None = None  # what the verdict holds under, as "without (move r1 * dock)"
     # These two only for a temporal plan.
     makespan: Number | None = None
-    schedule: list[TimedStep] | None = None  # the plan again, with times as numbers
+    schedule: "list[TimedStep] | None" = None  # the plan again, with times as numbers
 
     @property
     def solved(self) -> bool:

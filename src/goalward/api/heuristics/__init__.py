@@ -1,0 +1,1 @@
+"""Heuristics that callers bring: functions and tables."""

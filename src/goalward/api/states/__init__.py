@@ -1,0 +1,1 @@
+"""States, atoms and values as Python code sees them."""
