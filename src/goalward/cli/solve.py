@@ -137,6 +137,11 @@ def _fields(result: Result) -> dict[str, object]:
     del fields["trace"], fields["towers"], fields["steps"], fields["plans"]
     if result.schedule is None:
         del fields["schedule"], fields["makespan"]
+    else:
+        fields["schedule"] = [
+            {"start": step.start, "action": step.action, "duration": step.duration}
+            for step in result.schedule
+        ]
     if result.plans is not None:
         fields["plans"] = [{"plan": each.plan, "cost": each.cost} for each in result.plans]
     if not result.restriction:

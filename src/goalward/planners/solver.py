@@ -114,7 +114,7 @@ def _named_engine(transitions: Transitions, counts: Counts, options: SearchOptio
     return engine
 
 
-def _default_portfolio(task: Task) -> "Portfolio":
+def default_portfolio(task: Task) -> "Portfolio":
     if task.numbers is not None:
         from goalward.planners.numeric import NUMERIC
 
@@ -131,7 +131,7 @@ def _satisfice(setting: "Setting", on_plan: Callable[[Plan], None]) -> Outcome:
 
     budget = setting.transitions.budget
     started = budget.work
-    ending = Race(_default_portfolio(setting.transitions.task), setting).finish()
+    ending = Race(default_portfolio(setting.transitions.task), setting).finish()
     if ending.plan is None:
         return outcome_of(ending)
     transitions = ending.transitions.fork(budget)

@@ -9,7 +9,6 @@ from json.encoder import encode_basestring_ascii
 from typing import Any
 
 from goalward.frontend.printing import show_number
-from goalward.frontend.schedule import TimedStep
 
 
 def json_pieces(value: object) -> Iterator[str]:
@@ -36,9 +35,7 @@ def _text(value: Any) -> str:
         return encode_basestring_ascii(value)
     if kind is int:
         return str(value)
-    if kind is TimedStep:
-        value = {"start": value.start, "action": value.action, "duration": value.duration or 0}
-    elif kind is list or kind is tuple:
+    if kind is list or kind is tuple:
         return f"[{', '.join(map(_text, value))}]"
     elif isinstance(value, tuple):
         return _template(kind) % tuple(map(_text, value))

@@ -11,7 +11,7 @@ from cython.cimports.goalward.search.pruning.symmetries import Symmetries
 from cython.cimports.goalward.search.state_space import NO_NODE, Link
 from cython.cimports.goalward.states.successors import Transitions
 from cython.cimports.goalward.support.buffers import Ints, Longs
-from cython.cimports.goalward.support.key_table import KeyTable, has_hash, number_in
+from cython.cimports.goalward.support.key_table import KeyTable
 from cython.cimports.goalward.support.native import (
     copy_words,
     i32,
@@ -26,19 +26,6 @@ from cython.cimports.goalward.support.native import (
 # With fewer nodes than this there are no cache misses for an early start to hide.
 FITS_IN_CACHE = cython.declare(i32, 20_000)
 WORDS_IN_LINE = cython.declare(i64, 8)  # of the cache
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def likely_record(nodes: KeyTable, code: u64) -> u64p:
-    """Of the first key with this hash, or NULL. It reads only slots."""
-    index: i64 = code >> nodes.shift
-    while nodes.slots[index]:
-        if has_hash(nodes.slots[index], code):
-            return nodes.record(number_in(nodes.slots[index]))
-        index = (index + 1) & nodes.last_slot
-    return cython.NULL
 
 
 def _fibonacci_hash(number: int) -> int:
@@ -112,7 +99,7 @@ class StateSpace:
             self.prepare(node, self.actions, self.successors)
         # In line, since gcc drops a call to a function that does nothing but prefetch.
         for code in self.successors.data[: self.actions.size]:
-            record = likely_record(self.nodes, code)
+            record = self.nodes.likely_record(code)
             if record:
                 for line in range((self.nodes.stride - 1) // WORDS_IN_LINE + 1):
                     prefetch(record + line * WORDS_IN_LINE)

@@ -28,7 +28,8 @@ cdef class SuccessorTables:
     cdef u64* initial
     cdef MaskedBits* code  # every test and write
     cdef GuardedWrites goal
-    cdef GuardedWrites* actions  # one with conditional effects has all its writes in `effects`
+    # One with conditional effects has all its writes in `effects`. NULL as in uncompiled.pxd.
+    cdef GuardedWrites* actions
     cdef GuardedWrites* effects  # in the order in which they are applied
     cdef i32* first_effect  # by action, and one more: a place in `effects`
 

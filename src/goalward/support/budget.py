@@ -60,6 +60,10 @@ class Budget:
         child.parent, child.work_limit = self, work_limit
         return child
 
+    def charge(self, work: i64) -> None:
+        """`spend`, for work that was done in the interpreter."""
+        self.spend(work)
+
     def pass_on(self) -> cython.void:
         """Bring the counts of the budgets above up to date."""
         if self.parent is not None:

@@ -52,10 +52,14 @@ cdef class KeyTable:
     cdef inline void prefetch_slot(self, u64 code) noexcept:
         prefetch(self.slots + (code >> self.shift))
 
-    cdef inline void prefetch_record(self, u64 code) noexcept:
-        cdef u64 slot = self.slots[code >> self.shift]
-        if slot and has_hash(slot, code):
-            prefetch(self.record(number_in(slot)))
+    # That of the first key with this hash, or NULL. It reads only slots, so it is cheap to prefetch.
+    cdef inline u64* likely_record(self, u64 code) noexcept:
+        cdef i64 index = code >> self.shift
+        while self.slots[index]:
+            if has_hash(self.slots[index], code):
+                return self.record(number_in(self.slots[index]))
+            index = (index + 1) & self.last_slot
+        return NULL
 
     # The slot that holds the key, or the empty one where it belongs.
     cdef inline u64* locate(self, u64* key, u64 code) noexcept:

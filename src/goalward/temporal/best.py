@@ -8,7 +8,7 @@ from goalward.frontend.schedule import TimedStep
 from goalward.plans.incumbent import ELIMINATION
 from goalward.plans.shortening import without_needless_actions
 from goalward.temporal.compiling.compilation import Role
-from goalward.temporal.scheduling.sequences import Sequence, scheduled, spend
+from goalward.temporal.scheduling.sequences import Sequence, scheduled
 from goalward.temporal.stage import Stage, Workshop
 from goalward.validation.schedules import validate_schedule
 from goalward.validation.verdict import Verdict
@@ -73,7 +73,7 @@ class Best:
         if rating.tardiness or (self.is_by_makespan and not self._is_better(rating)):
             return Rated(rating, sequence)
         budget, steps = workshop.transitions.budget, workshop.stage.steps_of(sequence)
-        spend(budget, WORK_PER_STEP * len(steps))
+        budget.charge(WORK_PER_STEP * len(steps))
         verdict = validate_schedule(self._problem, steps, budget.poll)
         if not verdict.valid:  # a conditional effect or a rounded duration has gone another way
             return None

@@ -1,7 +1,7 @@
 """The searches of the temporal planner. Each offers its plans to the best schedule so far."""
 
 from goalward.planners.portfolio import Race, Search, Setting
-from goalward.planners.solver import _default_portfolio as default_portfolio
+from goalward.planners.solver import default_portfolio
 from goalward.plans.incumbent import Incumbent
 from goalward.plans.plan import Plan
 from goalward.search.engine import Ending

@@ -11,7 +11,7 @@ from goalward.search.evaluators import ByNovelty
 from goalward.temporal.best import Best, Rated, Rating
 from goalward.temporal.dispatching.dispatch import Dispatch
 from goalward.temporal.dispatching.handover import Handover
-from goalward.temporal.scheduling.sequences import Sequence, spend
+from goalward.temporal.scheduling.sequences import Sequence
 from goalward.temporal.stage import Workshop
 
 # All were found by trial.
@@ -64,7 +64,7 @@ class Redispatch:
             prefix = self._ruined(self._current.sequence)
             thrift, urgency, noise = map(self._pick, (THRIFTS, URGENCIES, NOISES))
             spread = int(self._current.sequence.makespan * random.random() ** 4)
-        spend(workshop.transitions.budget, WORK_PER_ATTEMPT)
+        workshop.transitions.budget.charge(WORK_PER_ATTEMPT)
         self._dispatch.restart(thrift, urgency, noise, spread, int(random.random() * 2**53))
         plan = self._completed(prefix, most_work)
         if plan is not None and (result := best.offer(workshop, plan)):

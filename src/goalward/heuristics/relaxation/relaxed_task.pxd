@@ -12,7 +12,7 @@ cdef class RelaxedTask:
     cdef readonly Ints goal
     cdef readonly Longs cost  # by action, under the pricing
 
-    # By operator.
+    # By operator. `operator_cost` may have a spare place at its end.
     cdef readonly Lists pre, add
     cdef readonly Longs operator_cost
 
@@ -24,7 +24,7 @@ cdef class RelaxedTask:
 @cython.final
 cdef class UnmergedTask(RelaxedTask):
     cdef readonly i32 goal_fact  # added by the goal operator, if there is one
-    cdef readonly Ints action  # by operator
+    cdef readonly Ints action  # by operator, and perhaps a spare place
     cdef Ints first_operator  # by action, and one more
     cdef Pool pool
     cdef object achievers  # None without numbers

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from cython.cimports.goalward.states.successors import Transitions
-from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Pool
 from cython.cimports.goalward.support.native import copy_words
 from cython.cimports.goalward.task.task import Task
@@ -59,11 +58,6 @@ def by_labels(transitions: Transitions, labels: list[int]) -> list[int]:
                 state, successor = successor, state
                 break
     return actions
-
-
-def spend(budget: Budget, work: int) -> None:
-    """For work that was done in the interpreter."""
-    budget.spend(work)
 
 
 def with_goals(task: Task, facts: list[int]) -> Task:
