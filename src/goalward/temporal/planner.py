@@ -16,7 +16,7 @@ from goalward.search.engine import Counts
 from goalward.search.options import SearchOptions
 from goalward.support.budget import Budget
 from goalward.task.task import Task
-from goalward.temporal import members
+from goalward.temporal import finding, improving
 from goalward.temporal.best import Best, Schedule
 from goalward.temporal.compiling.compilation import Compilation, Overlap
 from goalward.temporal.ratchet import Ratchet
@@ -53,22 +53,22 @@ def ratchet(workshop: Workshop, best: Best, options: SearchOptions) -> Search | 
 
 # fmt: off
 FIRST_PLAN = (
-    Row("sequential",         members.sequential,  NONE,      share=6),
-    Row("windows",            members.gated_ff,    NONE,      share=1),
-    Row("arrivals",           members.by_arrivals, NONE,      share=3),
-    Row("hurry",              members.hurrying,    NONE,      share=3, start=1),
-    Row("envelopes",          members.gated_ff,    ENVELOPES, share=2, start=1),
-    Row("envelopes-dispatch", members.Dispatching, ENVELOPES, share=1, start=2),
-    Row("envelopes-hurry",    members.hurrying,    ENVELOPES, share=1, start=3),
-    Row("all",                members.gated_ff,    ALL,       share=1, start=4),
-    Row("thorough",           members.thorough,    ALL,       share=1, start=10, end=110),
+    Row("sequential",         finding.sequential,  NONE,      share=6),
+    Row("windows",            finding.gated_ff,    NONE,      share=1),
+    Row("arrivals",           finding.by_arrivals, NONE,      share=3),
+    Row("hurry",              finding.hurrying,    NONE,      share=3, start=1),
+    Row("envelopes",          finding.gated_ff,    ENVELOPES, share=2, start=1),
+    Row("envelopes-dispatch", finding.Dispatching, ENVELOPES, share=1, start=2),
+    Row("envelopes-hurry",    finding.hurrying,    ENVELOPES, share=1, start=3),
+    Row("all",                finding.gated_ff,    ALL,       share=1, start=4),
+    Row("thorough",           finding.thorough,    ALL,       share=1, start=10, end=110),
 )
 IMPROVEMENT = (
-    Row("redispatch",           members.redispatch, None,      share=6),
-    Row("less-work",            members.LessWork,   NONE,      share=2),
-    Row("ratchet",              ratchet,            None,      share=3),
-    Row("envelopes-redispatch", members.redispatch, ENVELOPES, share=1, start=2),
-    Row("bounded",              members.Bounded,    None,      share=1, start=3),
+    Row("redispatch",           improving.redispatch, None,      share=6),
+    Row("less-work",            improving.LessWork,   NONE,      share=2),
+    Row("ratchet",              ratchet,              None,      share=3),
+    Row("envelopes-redispatch", improving.redispatch, ENVELOPES, share=1, start=2),
+    Row("bounded",              improving.Bounded,    None,      share=1, start=3),
 )
 # fmt: on
 
@@ -107,7 +107,7 @@ class TemporalPlanner:
             actions = best_nearby(workshop.priced, self.best.rated.sequence.actions, NEARBY)
             self.best.offer(workshop, actions)
         stop = budget.work + LEAST_POLISH
-        search = members.redispatch(workshop, self.best, self._options)
+        search = improving.redispatch(workshop, self.best, self._options)
         for _ in range(MOST_ATTEMPTS):
             search.attempt(MOST_POLISH)
             if budget.work >= stop:

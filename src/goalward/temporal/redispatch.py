@@ -5,6 +5,7 @@ what is left. Attempts go on from any result that is nearly as good as the best.
 """
 
 import math
+from fractions import Fraction
 from random import Random
 
 from goalward.search.evaluators import ByNovelty
@@ -14,21 +15,25 @@ from goalward.temporal.dispatching.handover import Handover
 from goalward.temporal.scheduling.sequences import Sequence
 from goalward.temporal.stage import Workshop
 
-# All were found by trial.
-THRIFTS = (100, 10, 30, 300)  # in percent. The first attempts take these in turn, from nothing
-FRESH_STARTS = 3
-FRUITLESS = 2000  # attempts after the last record, beyond as many as came before it
-URGENCIES = (0, 2, 0, 20, 70)  # likewise
+# The dispatcher's settings, in percent. These and the rest were found by trial.
+THRIFTS = (100, 10, 30, 300)
+URGENCIES = (0, 2, 0, 20, 70)
 NOISES = (0, 10, 50)
-HEAD_START = 0.05  # of the most work that an attempt may take: so much needs no progress
-SLICE = 200_000
-WORK_PER_ATTEMPT = 200_000  # in the interpreter
-LEAST_PATIENCE = 1_000_000
-TOLERANCE = 0.02  # by which a result may be worse than the best
+
+FRESH_STARTS = 3  # attempts that keep no step, and take those settings in turn
 SHARE_OF_CUTS = 0.4  # of the ruins. A cut drops all steps after some time; the others drop a few
+TOLERANCE = 0.02  # by which a result may be worse than the record
+FRUITLESS = 2000  # attempts after the last record, beyond as many as came before it
+
+HEAD_START = 0.05  # of the most work that an attempt may take: so much needs no progress
+SLICE = 200_000  # the work between two looks at its progress
+LEAST_PATIENCE = 1_000_000  # with the search that takes over
+WORK_PER_ATTEMPT = 200_000  # in the interpreter
 
 
 class Redispatch:
+    """Its *record* is its own best, which may miss deadlines. `best` gets those that do not."""
+
     def __init__(self, workshop: Workshop, best: Best, seed: int) -> None:
         self._workshop, self._best, self._random = workshop, best, Random(seed)
         self._dispatch = Dispatch(workshop.timeline, workshop.workload, workshop.stage.closings)
@@ -53,7 +58,7 @@ class Redispatch:
             self._evened = self._record
 
     def attempt(self, most_work: float = math.inf) -> None:
-        workshop, best, random = self._workshop, self._best, self._random
+        workshop, random = self._workshop, self._random
         self._note_best()
         number, self._attempts = self._attempts, self._attempts + 1
         if number < FRESH_STARTS or self._current is None:
@@ -63,26 +68,26 @@ class Redispatch:
         else:
             prefix = self._ruined(self._current.sequence)
             thrift, urgency, noise = map(self._pick, (THRIFTS, URGENCIES, NOISES))
-            spread = int(self._current.sequence.makespan * random.random() ** 4)
+            spread = int(self._current.sequence.makespan * Fraction(random.random()) ** 4)
         workshop.transitions.budget.charge(WORK_PER_ATTEMPT)
         self._dispatch.restart(thrift, urgency, noise, spread, int(random.random() * 2**53))
-        plan = self._completed(prefix, most_work)
-        if plan is not None and (result := best.offer(workshop, plan)):
-            self.consider(result)
+        if (plan := self._completed(prefix, most_work)) is not None:
+            self._offer(plan)
 
     def even_out(self, work: int) -> None:
         """Hand over steps of the best so far, for as long as that helps."""
-        workshop, best = self._workshop, self._best
         self._note_best()
         if self._record is None:
             return
-        budget, sequence = workshop.transitions.budget, self._record.sequence
+        budget, sequence = self._workshop.transitions.budget, self._record.sequence
         stop = budget.work + work
         while budget.work < stop and (better := self._handover.improved(sequence)):
             sequence = better
-        if sequence is not self._record.sequence and (
-            result := best.offer(workshop, sequence.actions)
-        ):
+        if sequence is not self._record.sequence:
+            self._offer(sequence.actions)
+
+    def _offer(self, plan: list[int]) -> None:
+        if result := self._best.offer(self._workshop, plan):
             self.consider(result)
 
     def _note_best(self) -> None:
@@ -98,14 +103,12 @@ class Redispatch:
         while not (ending := engine.run(SLICE)):
             spent = budget.work - started
             if dispatch.is_lost or spent > most_work * (dispatch.progress() + HEAD_START):
-                finisher = workshop.search(
-                    workshop.ff, workshop.gate(gate.last_path()), ByNovelty()
-                )
+                onward = workshop.gate(gate.last_path())
+                finisher = workshop.search(workshop.ff, onward, ByNovelty())
                 ending = finisher.run(int(min(spent, most_work * HEAD_START)) + LEAST_PATIENCE)
                 break
-        self._has_run_dry = bool(
-            ending and ending.plan is None and not prefix and not dispatch.is_lost
-        )
+        is_exhausted = ending is not None and ending.plan is None
+        self._has_run_dry = is_exhausted and not (prefix or dispatch.is_lost)
         return ending and ending.plan
 
     def consider(self, result: Rated, only_if_record: bool = False) -> None:

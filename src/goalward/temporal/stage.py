@@ -3,7 +3,6 @@
 from copy import copy
 from fractions import Fraction
 from functools import cached_property
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from goalward.frontend.schedule import TimedStep
@@ -45,15 +44,13 @@ class Stage(NamedTuple):
     def steps_of(self, sequence: Sequence) -> list[TimedStep]:
         """By their start."""
         steps = []
-        for action, start, end in zip(
-            sequence.actions, sequence.starts, sequence.ends, strict=True
-        ):
+        for action, start, end in zip(*sequence[:3], strict=True):
             name, arguments = self.transitions.task.action(action)
             origin = self.compilation.origins[name]
             if origin.role <= Role.START:
-                times = in_units(start), in_units(end - start)
-                steps.append((start, TimedStep(times[0], origin.source.name, arguments, times[1])))
-        return [step for _, step in sorted(steps, key=itemgetter(0))]
+                duration = in_units(end - start)
+                steps.append(TimedStep(in_units(start), origin.source.name, arguments, duration))
+        return sorted(steps, key=lambda step: step.start)
 
 
 def staged(compilation: Compilation, budget: Budget) -> Stage:

@@ -16,7 +16,8 @@ from goalward.temporal.compiling.compilation import Origin, Role
 from goalward.temporal.compiling.rewriting import setting, with_terms
 from goalward.temporal.compiling.symbols import written_by
 from goalward.temporal.dispatching.windows import time_windows
-from goalward.temporal.scheduling.footprints import Footprint, Mode
+from goalward.temporal.scheduling.accesses import Mode
+from goalward.temporal.scheduling.footprints import Footprint
 from goalward.temporal.scheduling.ticks import (
     EPSILON,
     LONGEST,
@@ -52,10 +53,8 @@ def _describe_actions(workload: Workload, events: Events) -> cython.int:
         if call.name != name:
             name, origin = call.name, events.compilation.origins[call.name]
             footprint = footprints.lifted[name]
-            duration, locks = (
-                _estimator(origin, values),
-                _locks(origin, footprint, events.compilation.pools),
-            )
+            duration = _estimator(origin, values)
+            locks = _locks(origin, footprint, events.compilation.pools)
             earliest: i64 = in_ticks(origin.time, origin.source.position)
             is_exposed = any(a.name in timed for a in (*footprint.held, *footprint.end))
         ticks: i64 = duration(call.arguments)

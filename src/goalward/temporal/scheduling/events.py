@@ -85,9 +85,8 @@ class Events:
             self.capacity.push(load + room)
         capacity = self.capacity.data[pool]
         amount: i64 = min(max(load, capacity - room), capacity)
-        cython.cast(cython.pointer[Borrowing], self.borrowings.claim(1))[0] = Borrowing(
-            pool, amount
-        )
+        borrowing = cython.cast(cython.pointer[Borrowing], self.borrowings.claim(1))
+        borrowing[0] = Borrowing(pool, amount)
         return 0
 
     def event(self, name: str, arguments: tuple, which: str) -> i32:  # type: ignore[type-arg]
@@ -100,9 +99,7 @@ class Events:
             for resource, mode in self.footprints.ground(accesses, arguments).items():
                 self.accesses.push(resource << MODE_BITS | mode)
             self.accesses.end_row()
-            self.fixed_time.push(
-                in_ticks(origin.time, origin.source.position) if origin.time else 0
-            )
+            self.fixed_time.push(in_ticks(origin.time, origin.source.position))
             self.numbers[key] = self.accesses.size - 1
             self.n_resources = len(self.footprints.numbers)
         return self.numbers[key]

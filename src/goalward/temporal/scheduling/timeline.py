@@ -21,7 +21,7 @@ from cython.cimports.goalward.temporal.scheduling.timeline import Claim, Limit, 
 
 from goalward.temporal.compiling.compilation import Role
 from goalward.temporal.scheduling import ticks
-from goalward.temporal.scheduling.footprints import Mode
+from goalward.temporal.scheduling.accesses import Mode
 
 EPSILON = cython.declare(i64, ticks.EPSILON)
 READ = cython.declare(i32, Mode.READ)
