@@ -40,7 +40,7 @@ build: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	@echo "Installing and compiling goalward: about two minutes, once."
+	@echo "Installing and compiling goalward: a few minutes, once."
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ .venv/built
 

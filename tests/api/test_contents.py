@@ -110,7 +110,7 @@ def test_a_temporal_task_shows_and_changes_what_needs_no_states():
     task = goalward.load(*TIMED)
     assert task.init[-2:] == ("(at 3 (= (stock b) 4))", "(at 9.5 (not (open a)))")
     assert task.replace(init=task.init).init == task.init
-    assert task.replace(init=["(open b)"]).init == ("(open b)", *task.init)
+    assert task.replace(init=["(open b)"]).init == ("(open b)",)
     assert task.replace(objects=["a"]).init == ("(at 1 (open a))", "(at 9.5 (not (open a)))")
     assert pickle.loads(pickle.dumps(task)) == task
     for call in (task.audit, task.relax, task.state_space, lambda: task.heuristic("hff")):

@@ -15,7 +15,6 @@ import goalward
 from goalward.api.runs import by_size, large, run
 from goalward.examples.blocks import BlocksTask
 from goalward.grounding import grounder
-from goalward.lifted import planner
 from goalward.validation.validator import validate_steps
 
 
@@ -181,7 +180,7 @@ def test_limits_end_a_search_that_has_no_end(limit, status):
 
 def test_a_plan_that_the_validator_rejects_is_not_shown(monkeypatch):
     call_all_large(monkeypatch)
-    monkeypatch.setattr(planner, "lifted_plans", lambda *_: iter([[]]))
+    monkeypatch.setattr(large, "lifted_plans", lambda *_: iter([[]]))
     result = goalward.solve(*blocks(4, "move", "reverse"))
     assert result.cost == 4
     assert "the validator rejects" in result.diagnostics[0].message

@@ -115,8 +115,12 @@ def test_anytime_agrees_with_the_oracle(seed):
     attempt.listeners.append(cut_short)
     with suppress(TimeLimitError):
         task = attempt.ground(problem)
-        attempt.search(
-            problem, task, SearchOptions(anytime=True), lambda: costs.append(attempt.best.cost)
+        ground_search.search(
+            attempt,
+            problem,
+            task,
+            SearchOptions(anytime=True),
+            lambda: costs.append(attempt.best.cost),
         )
     result = attempt.result()
     assert result.solved == (oracle.length < math.inf)

@@ -31,7 +31,7 @@ def test_initial_values_are_the_known_ones_but_for_impossible_actions(shared, mo
     for row, problem in exact_rows(shared):
         task = grounded(problem)
         with monkeypatch.context() as patch:
-            patch.setattr(grounder, "without_impossible", lambda task, budget: task)
+            patch.setattr(grounder, "without_impossible", lambda task, budget, **_: task)
             unpruned = grounded(problem)
         for name in ("hmax", "hadd", "hplus"):
             if row[name]:

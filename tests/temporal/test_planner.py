@@ -18,8 +18,9 @@ def durative(name, duration, condition="", effect="", parameters=""):
 
 
 def task(actions, init, goal, objects="", metric="(:metric minimize (total-time))"):
+    types = "(:types robot chore)" if " - " in objects else ""
     domain = f"""(define (domain d) (:requirements :adl :durative-actions :fluents)
-      (:types robot chore) (:predicates (p) (q) (r) (done ?x) (free ?x) (job ?x) (lit ?x))
+      {types} (:predicates (p) (q) (r) (done ?x) (free ?x) (job ?x) (lit ?x))
       (:functions (level) (spent) (size ?x)) {" ".join(actions)})"""
     problem = f"""(define (problem p) (:domain d) (:objects {objects}) (:init {init})
       (:goal (and {goal})) {metric})"""

@@ -33,7 +33,7 @@ class LookupHeuristic(Heuristic):
     required: Lists  # by row: the facts that must hold
     excluded: Lists  # and those that must not
     values: Longs  # rounded down, if the exact ones are too wide
-    exact_values: list[int | None]
+    row_values: list[int | None]
     exact_unit = cython.declare(object, visibility="readonly")
     watching: Lists  # by fact; after the last, the rows that need none
 
@@ -57,16 +57,18 @@ class LookupHeuristic(Heuristic):
         self.unit: Fraction = self.exact_unit * parts
         self.values = Longs([min(value // parts, LARGEST) for value in exact])
         self.values.resize(len(values), INFINITE)
-        self.exact_values = [*exact, *[None] * (len(values) - len(exact))]
+        self.row_values = [*exact, *[None] * (len(values) - len(exact))]
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def value(self, state: u64p) -> i64:
         return self.values.data[self.last_match(state)]
 
-    def exact_value(self, state: bytes) -> int | None:
-        words = cython.cast(u64p, cython.cast(cython.p_char, state))
-        return self.exact_values[self.last_match(words)]
+    def exact_values(self, states: bytes) -> list[int | None]:
+        """Of a Stepper's states, which lie end to end."""
+        first, words = cython.cast(u64p, cython.cast(cython.p_char, states)), self.layout.words
+        count: i64 = len(states) // (words * cython.sizeof(i64))
+        return [self.row_values[self.last_match(first + index * words)] for index in range(count)]
 
     @cython.cfunc
     def last_match(self, state: u64p) -> i32:
