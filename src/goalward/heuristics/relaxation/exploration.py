@@ -231,7 +231,14 @@ class Exploration:
         """Make the firings' adds fresh, in the lanes that lack them."""
         adds = view_of(self.relaxed.add)
         reached, fresh, changed, n_changed = self.reached, self.fresh, self.changed, self.n_changed
-        keeps_log: cython.bint = self.log is not None
+        # Room comes first: a call within the loop would push its counters out of the registers.
+        log = cython.cast(ArrivalPointer, cython.NULL)
+        room: i64 = 0
+        if self.log is not None:
+            for index in range(count):
+                room += row_of(adds, firings[index].operator).size
+            log = cython.cast(ArrivalPointer, self.log.claim(room + 1))
+        n_logged: i64 = 0
         for index in range(count):
             operator, lanes = firings[index].operator, firings[index].lanes
             for place in range(adds.starts[operator], adds.starts[operator + 1]):
@@ -241,8 +248,10 @@ class Exploration:
                     continue
                 n_changed = list_if(not fresh[fact], fact, changed, n_changed)
                 fresh[fact] |= gain
-                if keeps_log:
-                    arrival = cython.cast(ArrivalPointer, self.log.claim(1))
-                    arrival[0] = Arrival(gain, operator, place)
+                if log:
+                    log[n_logged] = Arrival(gain, operator, place)
+                    n_logged += 1
+        if log:
+            self.log.truncate(self.log.size - (room + 1) + n_logged)
         self.n_changed = n_changed
         return 0
