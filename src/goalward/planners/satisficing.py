@@ -47,7 +47,7 @@ def serial_if_large(setting: Setting) -> Search | None:
 def by_promise(race: Race, name: str) -> float:
     """Nearly all the time while goals fall quickly, and less and less once they do not."""
     used = max((search.credit_used for search in race.searches(name)), default=0)
-    return 50 if used <= 1 else 3 if used <= 3 else 1 / 8
+    return 50 if used <= 1 else 3 if used <= 2 else 1 / 16
 
 
 def lazy_with_lookahead(setting: Setting) -> Search:
