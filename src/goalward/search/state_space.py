@@ -97,13 +97,14 @@ class StateSpace:
         else:
             self.list_actions(node, self.actions)
             self.prepare(node, self.actions, self.successors)
-        # In line, since gcc drops a call to a function that does nothing but prefetch.
-        for code in self.successors.data[: self.actions.size]:
-            record = self.nodes.likely_record(code)
-            if record:
-                for line in range((self.nodes.stride - 1) // WORDS_IN_LINE + 1):
-                    prefetch(record + line * WORDS_IN_LINE)
-                prefetch(record + self.nodes.stride - 1)
+        # This pays only for records of several lines. gcc would drop a call that only prefetches.
+        if self.nodes.stride > WORDS_IN_LINE:
+            for code in self.successors.data[: self.actions.size]:
+                record = self.nodes.likely_record(code)
+                if record:
+                    for line in range((self.nodes.stride - 1) // WORDS_IN_LINE + 1):
+                        prefetch(record + line * WORDS_IN_LINE)
+                    prefetch(record + self.nodes.stride - 1)
         if self.upcoming != NO_NODE and self.size() > FITS_IN_CACHE:
             self.prepared = self.upcoming
             self.list_actions(self.prepared, self.next_actions)
