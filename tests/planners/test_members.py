@@ -9,7 +9,8 @@ from solving import grounded, search
 
 from goalward.heuristics.catalogue import HEURISTICS
 from goalward.planners import anytime, optimal, satisficing
-from goalward.planners.portfolio import On, Portfolio, Race, Setting
+from goalward.planners.portfolio import On, Portfolio, Setting
+from goalward.planners.race import Race
 from goalward.plans.incumbent import Incumbent
 from goalward.plans.plan import outcome_of
 from goalward.search.catalogue import ENGINES
@@ -77,7 +78,7 @@ def test_each_member_of_the_anytime_planner_finds_only_better_plans(case):
     for member in anytime.IMPROVEMENT.members if first else ():
         heard = []
         best = Incumbent(setting.transitions, first, heard.append)
-        race = Race(alone(member), setting._replace(best=best))
+        race = anytime.improvement(setting._replace(best=best), alone(member))
         for _ in range(4):
             if ending := race.run(1):
                 oracle.check(outcome_of(ending))

@@ -12,7 +12,8 @@ from random_tasks import numeric_problem, parse, seeds
 from solving import grounded, heuristic, search
 
 from goalward.planners.numeric import NUMERIC
-from goalward.planners.portfolio import Race, Setting
+from goalward.planners.portfolio import Setting
+from goalward.planners.race import Race
 from goalward.planners.solver import find_plan
 from goalward.plans.plan import outcome_of
 from goalward.search.engine import Counts

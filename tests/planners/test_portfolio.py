@@ -7,7 +7,8 @@ from random_tasks import parse
 from solving import grounded, search
 
 from goalward.examples.blocks import BlocksTask
-from goalward.planners.portfolio import ALONE, Member, On, Portfolio, Race, Setting
+from goalward.planners.portfolio import ALONE, Member, On, Portfolio, Setting
+from goalward.planners.race import Race
 from goalward.plans.plan import Outcome, outcome_of
 from goalward.search.engine import Counts, Ending, Engine
 from goalward.search.engines.breadth_first import BreadthFirst
@@ -55,7 +56,13 @@ def test_members_play_in_their_rounds_by_their_shares(task):
         Member("first", Scripted("first", log, 1), On.GIVEN, ALONE),
         Member("early", Scripted("early", log, 9), On.GIVEN, 3, end=2),
         Member("idle", lambda setting: None, On.GIVEN, 1),
-        Member("late", Scripted("late", log, 2), On.GIVEN, lambda race, _: race.round, start=3),
+        Member(
+            "late",
+            Scripted("late", log, 2),
+            On.GIVEN,
+            lambda last, _: 3 + len(last.bounds),
+            start=3,
+        ),
         Member("off", Scripted("off", log, 1), On.GIVEN, 1),
         without={"off"},
     )

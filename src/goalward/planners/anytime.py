@@ -1,6 +1,7 @@
 """--anytime: ever cheaper plans, until one is proved optimal or a limit strikes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import count, product
 
 from goalward.heuristics.landmarks.landmark_count import LandmarkCount
@@ -8,7 +9,8 @@ from goalward.heuristics.pricing import Pricing
 from goalward.heuristics.relaxation.hadd import AdditiveFF
 from goalward.heuristics.relaxation.hff import FFHeuristic
 from goalward.planners.optimal import OPTIMAL
-from goalward.planners.portfolio import Member, On, Portfolio, Race, Setting
+from goalward.planners.portfolio import Correspondent, Member, On, Portfolio, Setting
+from goalward.planners.race import Race
 from goalward.plans.plan import Plan, plan_of
 from goalward.search.engine import DEAD_END
 from goalward.search.engines.lazy import LazySearch
@@ -21,19 +23,34 @@ SMALLEST_NEIGHBOURHOOD = 5_000_000  # in work
 LARGEST_NEIGHBOURHOOD = 1_500_000_000  # about a gigabyte of states
 WEIGHTS = (5, 3, 2, 1)  # as in LAMA
 FIRST_PATIENCE = 120_000_000  # the work that a weighted search gets before the next one starts
+IMPROVERS = ("nearby", "restarts")
 
 
 def turn(task: Task, round: int) -> int:
     return TURN
 
 
-class NearbySearch:
-    """Searches around the best plan. A failure doubles the neighbourhood; a new plan resets it."""
+class Improver(Correspondent):
+    """A member with its own copy of the best plan. It tells of that, and takes any better."""
 
     def __init__(self, setting: Setting) -> None:
         assert setting.best
-        self._transitions, self._best = setting.transitions, setting.best
-        self._cost, self._size = setting.best.cost, SMALLEST_NEIGHBOURHOOD
+        self._transitions, self._best = setting.transitions, setting.best.copy()
+
+    def hear(self, news: Mapping[str, list[int]]) -> None:
+        for actions in news.values():
+            self._best.take(self._transitions, actions)
+
+    def tell(self) -> list[int]:
+        return self._best.actions
+
+
+class NearbySearch(Improver):
+    """Searches around the best plan. A failure doubles the neighbourhood; a new plan resets it."""
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self._cost, self._size = self._best.cost, SMALLEST_NEIGHBOURHOOD
 
     def run(self, work: int) -> None:
         if self._best.cost < self._cost:
@@ -43,12 +60,11 @@ class NearbySearch:
             self._size *= 2
 
 
-class RestartingSearch:
+class RestartingSearch(Improver):
     """Restarting weighted A* (Richter, Thayer and Ruml 2010), for plans below the best."""
 
     def __init__(self, setting: Setting) -> None:
-        assert setting.best
-        self._transitions, self._best = setting.transitions, setting.best
+        super().__init__(setting)
         self._searches = _weighted_searches(setting)
         self._engine, self._patience = next(self._searches)
 
@@ -95,8 +111,8 @@ def _weighted_searches(setting: Setting) -> Iterator[tuple[LazySearch, int]]:
 # fmt: off
 IMPROVEMENT = Portfolio(
     (
-        Member("nearby",   NearbySearch,     On.GIVEN, share=2),
-        Member("restarts", RestartingSearch, On.GIVEN, share=4),
+        Member("nearby",   NearbySearch,     On.GIVEN, share=2, reads=IMPROVERS),
+        Member("restarts", RestartingSearch, On.GIVEN, share=4, reads=IMPROVERS),
         Member("optimal",  optimal_race,     On.GIVEN, share=1),
     ),
     turn,
@@ -104,12 +120,19 @@ IMPROVEMENT = Portfolio(
 # fmt: on
 
 
+def improvement(setting: Setting, portfolio: Portfolio = IMPROVEMENT) -> Race:
+    """The race that improves `setting.best`. Whenever a member starts, it starts from this plan."""
+    assert setting.best
+    take = partial(setting.best.take, setting.transitions)
+    return Race(portfolio, setting._replace(best=setting.best.copy()), take)
+
+
 def improve_until_optimal(setting: Setting) -> Plan:
     """Until the optimal search finds a plan, or its bound meets the cost of the best.
 
     It also ends once the bound passes `max_cost` or, unless it is `anytime`, the best is within it.
     """
-    best, race = setting.best, Race(IMPROVEMENT, setting)
+    best, race = setting.best, improvement(setting)
     assert best
     max_cost, is_anytime = setting.options.max_cost, setting.options.anytime
     while (bound := max(setting.counts.total().lower_bound, 0) * best.task.cost_unit) < best.cost:

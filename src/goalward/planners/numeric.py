@@ -3,7 +3,7 @@
 from goalward.heuristics.numeric.subgoaling import RepeatedFF, Subgoaling
 from goalward.heuristics.pricing import Pricing
 from goalward.planners.portfolio import Member, On, Portfolio, Search, Setting
-from goalward.planners.satisficing import by_promise, lazy_with_lookahead, serial
+from goalward.planners.satisficing import Serial, by_promise, lazy_with_lookahead
 from goalward.search.engines.lazy import LazySearch
 from goalward.search.engines.probing import Probing
 from goalward.search.engines.richest_first import RichestFirst
@@ -55,7 +55,7 @@ NUMERIC = Portfolio(
         Member("repeated-add", lazy_add,            On.GIVEN, share=1),
         Member("width",        best_first_width,    On.GIVEN, share=3, start=1),
         Member("lookahead",    lazy_with_lookahead, On.GIVEN, share=1, start=2),
-        Member("serial",       serial,              On.GIVEN, share=by_promise, start=2),
+        Member("serial",       Serial,              On.GIVEN, share=by_promise, start=2),
     ),
     turn,
 )

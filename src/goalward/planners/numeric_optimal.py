@@ -5,7 +5,8 @@ from typing import Any
 from goalward.heuristics.numeric.lmcut import RepeatedCut
 from goalward.heuristics.simple import Blind
 from goalward.planners.optimal import OPTIMAL, GrowingPatterns, turn
-from goalward.planners.portfolio import Member, On, Portfolio, Race, Search, Setting
+from goalward.planners.portfolio import Member, On, Portfolio, Reports, Search, Setting
+from goalward.planners.race import Race
 from goalward.search.engines.best_first import BestFirst
 from goalward.search.pruning.costless_resources import costless_resources
 from goalward.search.pruning.poorer_states import PoorerStates
@@ -15,10 +16,11 @@ from goalward.states.successors import Transitions
 from goalward.task.cost_bounds import lowering_action
 
 AHEAD, BEHIND = 1, 1 / 6  # shares, by who has proved the highest bound; found by trial
+RIVALS = ("blind", "lmcut", "patterns")
 
 
-def by_bound(race: Race, name: str) -> float:
-    bounds = race.lower_bounds()
+def by_bound(reports: Reports, name: str) -> float:
+    bounds = reports.bounds
     return BEHIND if name in bounds and bounds[name] < max(bounds.values()) else AHEAD
 
 
@@ -40,9 +42,9 @@ def _a_star(setting: Setting, heuristic: Any) -> Search:
 # fmt: off
 NUMERIC_OPTIMAL = Portfolio(
     (
-        Member("blind",    blind,           On.GIVEN, share=by_bound),
-        Member("lmcut",    lmcut,           On.GIVEN, share=by_bound),
-        Member("patterns", GrowingPatterns, On.GIVEN, share=by_bound, start=3),
+        Member("blind",    blind,           On.GIVEN, share=by_bound, reads=RIVALS),
+        Member("lmcut",    lmcut,           On.GIVEN, share=by_bound, reads=RIVALS),
+        Member("patterns", GrowingPatterns, On.GIVEN, share=by_bound, reads=RIVALS, start=3),
     ),
     turn,
 )

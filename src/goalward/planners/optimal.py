@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from goalward.heuristics.landmarks.lmcut import LandmarkCut
-from goalward.planners.portfolio import Member, On, Portfolio, Race, Search, Setting
+from goalward.planners.portfolio import Member, On, Portfolio, Reports, Search, Setting
 from goalward.search.engine import UNKNOWN, Ending
 from goalward.search.engines.best_first import BestFirst
 from goalward.search.pruning.stubborn_sets import StubbornSets
@@ -22,15 +22,16 @@ N_SAMPLES = 300  # states that they are tuned for
 PATIENCE = 40_000_000  # h+ leaves the race if one state takes more
 BEHIND, LEVEL, AHEAD = 1 / 16, 1 / 2, 6  # the better landmark search's share, against the patterns
 RUNNER_UP = 1 / 6  # the other's, as a part of that
+RIVALS = ("hplus", "lmcut", "patterns")
 
 
 def turn(task: Task, round: int) -> int:
     return FIRST_TURN << round
 
 
-def by_bound(race: Race, name: str) -> float:
+def by_bound(reports: Reports, name: str) -> float:
     """The share of one of the two landmark searches."""
-    bounds = race.lower_bounds()
+    bounds = reports.bounds
     if name not in bounds:
         return 1
     leader = max((each for each in ("hplus", "lmcut") if each in bounds), key=bounds.__getitem__)
@@ -97,8 +98,8 @@ class GrowingPatterns:
 OPTIMAL = Portfolio(
     (
         Member("first try", plain_lmcut,     On.GIVEN,  share=1,        end=1),
-        Member("hplus",     ImpatientHPlus,  On.PRUNED, share=by_bound, start=1),
-        Member("lmcut",     pruning_lmcut,   On.PRUNED, share=by_bound, start=1),
+        Member("hplus",     ImpatientHPlus,  On.PRUNED, share=by_bound, start=1, reads=RIVALS),
+        Member("lmcut",     pruning_lmcut,   On.PRUNED, share=by_bound, start=1, reads=RIVALS),
         Member("patterns",  GrowingPatterns, On.PRUNED, share=3,        start=1),
     ),
     turn, pruning=400_000_000,

@@ -9,7 +9,17 @@ from typing import Any
 
 from goalward.heuristics.pricing import Pricing
 from goalward.heuristics.relaxation.hadd import AdditiveFF
-from goalward.planners.portfolio import ALONE, Member, On, Portfolio, Race, Search, Setting
+from goalward.planners.portfolio import (
+    ALONE,
+    Correspondent,
+    Member,
+    On,
+    Portfolio,
+    Reports,
+    Search,
+    Setting,
+)
+from goalward.search.engine import Ending
 from goalward.search.engines.agenda import GoalAgenda
 from goalward.search.open_goals import goal_orders
 from goalward.task.task import Task
@@ -33,20 +43,29 @@ def agenda_if_ordered(setting: Setting) -> Search | None:
     return agenda(setting) if any(setting.transitions.shared(goal_orders).values()) else None
 
 
-def serial(setting: Setting) -> Search:
-    from goalward.search.serial.passes import SerialSearch
+class Serial(Correspondent):
+    """Goal serialisation, which tells how much of its credit it has used."""
 
-    return SerialSearch(setting.transitions, setting.counts)
+    def __init__(self, setting: Setting) -> None:
+        from goalward.search.serial.passes import SerialSearch
+
+        self._search = SerialSearch(setting.transitions, setting.counts)
+
+    def run(self, work: int) -> Ending | None:
+        return self._search.run(work)
+
+    def tell(self) -> float:
+        return self._search.credit_used
 
 
 def serial_if_large(setting: Setting) -> Search | None:
     task = setting.transitions.task
-    return serial(setting) if task.size >= LARGE and len(task.goal) >= MANY_GOALS else None
+    return Serial(setting) if task.size >= LARGE and len(task.goal) >= MANY_GOALS else None
 
 
-def by_promise(race: Race, name: str) -> float:
+def by_promise(reports: Reports, name: str) -> float:
     """Nearly all the time while goals fall quickly, and less and less once they do not."""
-    used = max((search.credit_used for search in race.searches(name)), default=0)
+    used = reports.news.get(name, 0)
     return 50 if used <= 1 else 3 if used <= 2 else 1 / 16
 
 
@@ -119,7 +138,7 @@ DEFAULT = Portfolio(
         Member("serial",  serial_if_large,     On.GIVEN,  share=by_promise, end=1),
         Member("lazy",    lazy_with_lookahead, On.GIVEN,  share=3,          end=2),
         Member("width",   best_first_width,    On.GIVEN,  share=2,          end=2),
-        Member("serial",  serial,              On.GIVEN,  share=by_promise, start=1),
+        Member("serial",  Serial,              On.GIVEN,  share=by_promise, start=1),
         Member("lazy",    lazy_with_lookahead, On.PRUNED, share=2,          start=2),
         Member("width",   best_first_width,    On.PRUNED, share=2,          start=2),
         Member("batches", lazy_in_batches,     On.PRUNED, share=2,          start=2),

@@ -20,9 +20,6 @@ from goalward.task.task import Task
 if TYPE_CHECKING:
     from goalward.planners.portfolio import Portfolio, Search, Setting
 
-# The default's search around its plan gets this much work, and a twentieth of what the plan took.
-LEAST_POLISH = 5_000_000
-POLISH_SHARE = 20
 BETWEEN_LOOKS = 1_000_000  # the work after which a lower bound is compared with `max_cost`
 ALL_TOO_DEAR = "the search ruled out every path that is so cheap"
 
@@ -69,7 +66,8 @@ def _find(
     transitions = Transitions(task, budget)
     if options.search or options.heuristic:
         return _finish(_named_engine(transitions, counts, options), task, counts, options)
-    from goalward.planners.portfolio import Race, Setting
+    from goalward.planners.portfolio import Setting
+    from goalward.planners.race import Race
 
     setting = Setting(transitions, counts, options)
     if options.optimal and task.numbers is not None:
@@ -126,7 +124,8 @@ def default_portfolio(task: Task) -> "Portfolio":
 
 def _satisfice(setting: "Setting", on_plan: Callable[[Plan], None]) -> Outcome:
     """A first plan, made better: briefly by default, or for as long as allowed."""
-    from goalward.planners.portfolio import Race
+    from goalward.planners.polish import polish
+    from goalward.planners.race import Race
     from goalward.plans.incumbent import Incumbent
 
     budget = setting.transitions.budget
@@ -137,16 +136,15 @@ def _satisfice(setting: "Setting", on_plan: Callable[[Plan], None]) -> Outcome:
     transitions = ending.transitions.fork(budget)
     best = Incumbent(transitions, ending.plan, on_plan)
     options = setting.options
+    setting = setting._replace(transitions=transitions, best=best)
     if options.anytime:
         best.offer(transitions, best.actions)
     elif "polish" not in options.without:
         with suppress(TimeLimitError, MemoryError):
-            work = LEAST_POLISH + (budget.work - started) // POLISH_SHARE
-            best.offer(transitions, best.actions)
-            best.look_nearby(transitions, work)
+            polish(setting, budget.work - started)
     is_too_dear = options.max_cost is not None and best.cost > options.max_cost
     if options.anytime or (is_too_dear and not _costs_vary(transitions.task)):
         from goalward.planners.anytime import improve_until_optimal
 
-        return Outcome(improve_until_optimal(setting._replace(transitions=transitions, best=best)))
+        return Outcome(improve_until_optimal(setting))
     return Outcome(best.plan())

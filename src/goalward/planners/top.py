@@ -11,7 +11,8 @@ from functools import cache, partial
 from typing import Any
 
 from goalward.heuristics.catalogue import make_heuristic
-from goalward.planners.portfolio import Member, On, Portfolio, Race, Search, Setting
+from goalward.planners.portfolio import Member, On, Portfolio, Reports, Search, Setting
+from goalward.planners.race import Race
 from goalward.planners.solver import ALL_TOO_DEAR, find_plan
 from goalward.plans.plan import Outcome, Plan
 from goalward.plans.ranking import Ranking, how_many_exist
@@ -125,7 +126,7 @@ class TopPlanner:
 
         return GrowingPatterns(setting, lambda own, made: self._search("patterns", made, own))
 
-    def _by_bound(self, race: Race, name: str) -> float:
+    def _by_bound(self, reports: Reports, name: str) -> float:
         bounds = {each: search.graph.bound for each, search in self._searches.items()}
         return BEHIND if name in bounds and bounds[name] < max(bounds.values()) else AHEAD
 

@@ -1,6 +1,7 @@
 """The best plan so far."""
 
 from collections.abc import Callable
+from copy import copy
 
 from goalward.plans.plan import Plan, plan_of
 from goalward.plans.shortening import best_nearby, without_needless_actions
@@ -24,6 +25,12 @@ class Incumbent:
         self.actions, self.cost = actions, self._plan.cost
         self.on_plan(self._plan)
 
+    def copy(self) -> "Incumbent":
+        """One that goes its own way, and tells nobody."""
+        twin = copy(self)
+        twin.on_plan = lambda plan: None
+        return twin
+
     def plan(self, is_cheapest: bool = False) -> Plan:
         return self._plan._replace(
             optimal=is_cheapest and self.task.preserves >= Preserves.A_CHEAPEST_PLAN
@@ -31,8 +38,13 @@ class Incumbent:
 
     def offer(self, transitions: Transitions, actions: list[int]) -> None:
         """Drop the plan's needless actions, and keep it if it is better."""
+        self.take(transitions, without_needless_actions(transitions, actions, ELIMINATION))
+
+    def take(self, transitions: Transitions, actions: list[int]) -> None:
+        """Keep the plan as it is, if it is better."""
         assert transitions.task is self.task
-        actions = without_needless_actions(transitions, actions, ELIMINATION)
+        if actions == self.actions:
+            return
         cost = transitions.cost_of(actions)
         if cost is not None and (cost, len(actions)) < (self.cost, len(self.actions)):
             self._adopt(transitions, actions)

@@ -1,11 +1,12 @@
 """What all engines share: their counts, their verdict, and evaluation in batches."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cython
 from cython.cimports.goalward.heuristics.base import Heuristic
 from cython.cimports.goalward.search.nearest import Nearest
 from cython.cimports.goalward.search.state_space import StateSpace
+from cython.cimports.goalward.states.packing import Layout
 from cython.cimports.goalward.states.successors import Transitions
 from cython.cimports.goalward.support.buffers import Longs, Row
 from cython.cimports.goalward.support.native import INFINITE, LANES, copy_words, i32, i64, u64p
@@ -14,6 +15,10 @@ from goalward.task.features import Preserves
 
 UNKNOWN = -1
 DEAD_END = INFINITE
+FIGURES = (
+    *("expanded", "generated", "evaluated", "reopened", "expanded_below_cost"),
+    *("lower_bound", "initial_h", "best_h", "h_unit"),
+)
 
 
 class Counts:
@@ -23,7 +28,7 @@ class Counts:
         self.expanded = self.generated = self.evaluated = self.reopened = 0
         self.expanded_below_cost = self.lower_bound = self.initial_h = UNKNOWN
         self.best_h, self.h_unit = DEAD_END, 1
-        self.nearest = None
+        self.nearest: Nearest | None = None
         self.branches: list[Counts] = []
 
     def branch(self) -> "Counts":
@@ -51,6 +56,24 @@ class Counts:
         if len(parts) == 1:  # it means nothing across several searches
             total.expanded_below_cost = parts[0].expanded_below_cost
         return total
+
+    def figures(self, layout: Layout) -> tuple[Any, ...]:
+        """The total, as plain values. The nearest state is among them if it has this layout."""
+        total: Counts = self.total()
+        nearest: Nearest | None = total.nearest
+        state = nearest.packed_state() if nearest is not None and nearest.layout is layout else None
+        return state, *[getattr(total, name) for name in FIGURES]
+
+    def restore(self, figures: tuple[Any, ...], layout: Layout) -> None:
+        """Take on the `figures` of a search that runs in another process."""
+        state, *values = figures
+        self.branches = []
+        for name, value in zip(FIGURES, values, strict=True):
+            setattr(self, name, value)
+        if state is not None:
+            nearest: Nearest = Nearest(layout)
+            nearest.observe_packed(state)
+            self.note_nearest(nearest)
 
     def note_nearest(self, nearest: Nearest | None) -> None:
         if nearest is not None and (self.nearest is None or nearest.n_unmet < self.nearest.n_unmet):

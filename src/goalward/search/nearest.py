@@ -4,7 +4,7 @@ import cython
 from cython.cimports.goalward.search.nearest import GoalWord
 from cython.cimports.goalward.states.packing import Layout
 from cython.cimports.goalward.support.buffers import Pool
-from cython.cimports.goalward.support.native import INFINITE
+from cython.cimports.goalward.support.native import INFINITE, u64, u64p
 
 
 class Nearest:
@@ -28,6 +28,12 @@ class Nearest:
             if goals[word].top:
                 goals[self.n_words] = goals[word]
                 self.n_words += 1
+
+    def packed_state(self) -> bytes:
+        return cython.cast(cython.p_char, self.state)[: self.layout.words * cython.sizeof(u64)]
+
+    def observe_packed(self, state: bytes) -> None:
+        self.observe(cython.cast(u64p, cython.cast(cython.p_char, state)))
 
     def unmet_goals(self) -> list[str]:
         task = self.layout.task

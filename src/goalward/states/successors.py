@@ -89,10 +89,11 @@ class Transitions:
     def shared(self, build: Callable[..., Any], *options: Hashable) -> Any:
         """`build(self, *options)`, made once for all forks.
 
-        It must never change, and must not keep these Transitions or their budget.
+        It must never change, and must not keep these Transitions or their budget. The work is not
+        counted: who asks first depends on the number of cores, and nobody's count may.
         """
         if (build, options) not in self.built:
-            self.built[build, options] = build(self, *options)
+            self.built[build, options] = build(self.fork(self.budget.aside()), *options)
         return self.built[build, options]
 
     def cost_of(self, actions: list[int]) -> Fraction | None:

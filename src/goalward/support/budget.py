@@ -14,7 +14,7 @@ import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.goalward.support.native import INFINITE, i64
 
-from goalward.support.system.memory import resident_bytes
+from goalward.support.system.memory import used_bytes
 
 WORK_BETWEEN_POLLS = cython.declare(i64, 1 << 18)  # about a third of a millisecond
 SECONDS_BETWEEN_LOOKS = 0.01
@@ -60,6 +60,18 @@ class Budget:
         child.parent, child.work_limit = self, work_limit
         return child
 
+    def aside(self) -> "Budget":
+        """A budget under this one's time and memory limits, whose work is not counted here."""
+        return Budget(on_progress=self.root().poll)
+
+    def root(self) -> "Budget":
+        return self if self.parent is None else self.parent.root()
+
+    def has_work_limit(self) -> bool:
+        return self.work_limit < INFINITE or (
+            self.parent is not None and self.parent.has_work_limit()
+        )
+
     def charge(self, work: i64) -> None:
         """`spend`, for work that was done in the interpreter."""
         self.spend(work)
@@ -90,7 +102,7 @@ class Budget:
 
     def _look(self, now: float, extra_bytes: int) -> None:
         """Reading the resident size is a system call, so it is done often only near the limit."""
-        room = self.memory_limit - resident_bytes() - extra_bytes if self.memory_limit else 1 << 62
+        room = self.memory_limit - used_bytes(extra_bytes) if self.memory_limit else 1 << 62
         if room < 0:
             raise MemoryError
         self.allowance = room // 2

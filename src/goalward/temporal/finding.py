@@ -1,6 +1,7 @@
 """The searches for a first schedule. Each ends when the validator has accepted one."""
 
-from goalward.planners.portfolio import Race, Search, Setting
+from goalward.planners.portfolio import Search, Setting
+from goalward.planners.race import Race
 from goalward.planners.solver import default_portfolio
 from goalward.search.engine import Ending
 from goalward.search.evaluators import ByNovelty, ByType

@@ -1,6 +1,6 @@
 """The searches that look for a better schedule than the best."""
 
-from goalward.planners.portfolio import Race, Setting
+from goalward.planners.portfolio import Setting
 from goalward.plans.incumbent import Incumbent
 from goalward.plans.plan import Plan
 from goalward.search.engine import Ending
@@ -41,7 +41,7 @@ class LessWork:
     """The classical --anytime, for the least effort of all steps together."""
 
     def __init__(self, workshop: Workshop, best: Best, options: SearchOptions) -> None:
-        from goalward.planners.anytime import IMPROVEMENT
+        from goalward.planners.anytime import improvement
 
         assert best.schedule and best.rated
         self._workshop, self._best, self._race = workshop, best, None
@@ -49,7 +49,7 @@ class LessWork:
             transitions = workshop.priced
             incumbent = Incumbent(transitions, best.rated.sequence.actions, self._offer)
             setting = Setting(transitions, workshop.counts, options, best=incumbent)
-            self._race = Race(IMPROVEMENT, setting)
+            self._race = improvement(setting)
 
     def run(self, work: int) -> Ending | None:
         ending = self._race.run(work) if self._race else Ending(self._workshop.transitions)

@@ -10,7 +10,8 @@ from functools import partial
 from typing import NamedTuple
 
 from goalward.frontend.model import Problem
-from goalward.planners.portfolio import Member, On, Portfolio, Race, Search, Setting
+from goalward.planners.portfolio import Member, On, Portfolio, Search, Setting
+from goalward.planners.race import Race
 from goalward.plans.shortening import best_nearby
 from goalward.search.engine import Counts
 from goalward.search.options import SearchOptions

@@ -12,7 +12,6 @@ from collections.abc import Mapping
 
 from goalward.search.engine import Counts, Ending
 from goalward.search.open_goals import OpenGoals
-from goalward.search.serial.amounts import Amounts
 from goalward.search.serial.draft import Draft
 from goalward.search.serial.errands import CONFINED, Attempt, Errands, Pausing
 from goalward.search.serial.gathering import gather
@@ -35,8 +34,6 @@ class SerialSearch:
 
     def __init__(self, transitions: Transitions, counts: Counts) -> None:
         self._transitions, self._counts = transitions, counts
-        if transitions.task.numbers is not None:
-            transitions.shared(Amounts)  # now, so that it uses up no credit
         self._started, self._size = transitions.budget.work, transitions.task.size
         self._most_errands = self._earned = 0  # of the best pass
         self._passes = self._make_passes()

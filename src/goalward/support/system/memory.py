@@ -1,10 +1,22 @@
-"""How much memory this process uses, in bytes.
+"""How much memory this process uses, in bytes, alone or with its workers.
 
 Linux says so in /proc, which is much quicker to read than psutil is to import.
 """
 
 import os
 import sys
+from collections.abc import Callable
+from contextvars import ContextVar
+
+# While a run has workers: from one process's resident size to what they all use together.
+WITH_WORKERS: ContextVar[Callable[[int], int] | None] = ContextVar("with_workers", default=None)
+
+
+def used_bytes(extra: int = 0) -> int:
+    """By this process and the others of its run, if this one takes so much more."""
+    own, with_workers = resident_bytes() + extra, WITH_WORKERS.get()
+    return with_workers(own) if with_workers else own
+
 
 if sys.platform == "linux":
     PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
