@@ -16,7 +16,7 @@ lint: build
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
-	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 --exclude '/bench|/linux_'
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 --exclude '/bench|/linux_|/workers|/ledger'
 	$(BIN)/lint-imports
 
 # The tests on a separate build that stops at a bad memory access or undefined behaviour.

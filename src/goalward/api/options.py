@@ -58,6 +58,7 @@ def search_options(
     tree: bool = False,
     reopen: bool = True,
     seed: int = 0,
+    cores: int = 1,
     top: int | None = None,
     diverse: int | None = None,
     forbid: str | Iterable[object] | None = None,
@@ -70,6 +71,8 @@ def search_options(
         raise OptionError(f"there is no heuristic {heuristic!r}; choose {series(HEURISTICS, 'or')}")
     if not (isinstance(seed, int) and 0 <= seed < SEEDS):
         raise OptionError(f"the seed must be a whole number from 0 to {SEEDS - 1}")
+    if isinstance(cores, bool) or not isinstance(cores, int) or cores < 1:
+        raise OptionError("the number of cores must be a whole number above 0")
     _check_plan_counts(top, diverse, anytime)
     optimal = optimal or bool(top)
     if heuristic is not None and search is None:
@@ -86,7 +89,11 @@ def search_options(
     if top and (search not in (None, "astar", "ucs") or tree or not reopen):
         raise OptionError("top searches a graph with astar or ucs, and reopens its states")
     options = options._replace(
-        top=top or 0, diverse=diverse or 0, forbid=_patterns(forbid), max_cost=_cost(max_cost)
+        cores=cores,
+        top=top or 0,
+        diverse=diverse or 0,
+        forbid=_patterns(forbid),
+        max_cost=_cost(max_cost),
     )
     if weight is not None:
         if search != "wastar":

@@ -1,6 +1,7 @@
 """The keywords of `solve`, and one call of it from start to end."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from os import PathLike
@@ -9,16 +10,14 @@ from typing import Any, TypedDict
 
 from goalward.api.heuristics.own_heuristic import Estimate
 from goalward.api.request import request
-from goalward.api.runs.by_size import is_default
 from goalward.api.runs.limits import run_within
-from goalward.api.runs.routes import solve
 from goalward.api.runs.run import Run
 from goalward.api.runs.strictness import refuse_warnings
+from goalward.api.searching import ENDINGS, heed, search_task
 from goalward.api.task_contents import TaskContents
+from goalward.api.threads import BetterElsewhere, among_threads, may_fork
 from goalward.report.result import Result
 from goalward.search.options import SearchOptions
-from goalward.support.budget import TimeLimitError
-from goalward.task.features import Preserves
 from goalward.task.names import Call
 
 # The keywords that say neither how to search nor what to show.
@@ -42,6 +41,7 @@ class Options(TypedDict, total=False):
     tree: bool
     reopen: bool
     seed: int
+    cores: int  # 1 unless given
     trace: bool
     trace_limit: int | None
     graph: str | PathLike[str] | None
@@ -53,10 +53,6 @@ class Options(TypedDict, total=False):
     stop: Event | None  # set it, from any thread, to end the search
 
 
-class _Stopped(Exception):
-    pass
-
-
 def solve_task(get_task: Callable[[Run], TaskContents], options: Options) -> Result:
     """`get_task` may read files, within the run's limits."""
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
@@ -65,25 +61,17 @@ def solve_task(get_task: Callable[[Run], TaskContents], options: Options) -> Res
     choices: dict[str, Any] = {k: value for k, value in options.items() if k not in OF_THE_CALL}
     how, explanations = request(**choices)
     run = run_within(options.get("time_limit"), options.get("memory_limit"))
-    stop, on_plan = options.get("stop"), options.get("on_plan")
-
-    def heed_stop() -> None:
-        if stop and stop.is_set():
-            raise _Stopped
-
-    def tell() -> None:
-        if on_plan:
-            on_plan(run.result())
-
-    run.listeners.append(heed_stop)
+    run.listeners.append(partial(heed, options.get("stop")))
     try:
-        heed_stop()
+        heed(options.get("stop"))
         task = get_task(run)
         run.diagnostics += task.warnings
         if options.get("strict"):
             refuse_warnings(run.diagnostics)
-        _search(run, task, how, tell, explanations.prepare if explanations else None)
-    except (TimeLimitError, MemoryError, _Stopped) as error:
+        prepare = explanations.prepare if explanations else None
+        if result := _search_here_or_elsewhere(run, task, how, options, prepare):
+            return result
+    except ENDINGS as error:
         run.end_early(error)
     if not explanations:
         return run.result()
@@ -92,21 +80,30 @@ def solve_task(get_task: Callable[[Run], TaskContents], options: Options) -> Res
     return result
 
 
-def _search(
+def _search_here_or_elsewhere(
     run: Run,
     task: TaskContents,
     how: SearchOptions,
-    on_plan: Callable[[], None],
+    options: Options,
     prepare: Callable[..., SearchOptions] | None,
-) -> None:
-    """The task keeps its grounding for later calls, but a large one may be solved without any."""
-    task._lend_space(how.heuristic)
-    may_be_large = is_default(how._replace(diverse=0, max_cost=None))
-    if task._ground or prepare or task._problem.is_temporal or not may_be_large:
-        solve(run, task._problem, how, on_plan, prepare, partial(task._grounded, run))
-        return
-    try:
-        solve(run, task._problem, how, on_plan)
-    finally:
-        if run.task and run.task.preserves is Preserves.ALL_PLANS:
-            task._ground = run.task
+) -> Result | None:
+    """The result, if another process has made it. Otherwise it is the run's."""
+    on_plan, n_told = options.get("on_plan"), 0
+    warnings, is_grounded = list(run.diagnostics), task._ground is not None
+
+    def tell() -> None:
+        nonlocal n_told
+        n_told += 1
+        if on_plan:
+            on_plan(run.result())
+
+    here = how if may_fork() else how._replace(cores=1)
+    can_move = not prepare and not callable(how.heuristic)
+    with suppress(BetterElsewhere), among_threads(run, can_move, must_move=here != how):
+        search_task(run, task, here, tell, prepare)
+        return None
+    from goalward.api.own_process import Errand, solve_in_own_process
+
+    limits = run.started, run.deadline, options.get("memory_limit")
+    errand = Errand(task._problem, warnings, is_grounded, how, *limits)
+    return solve_in_own_process(errand, run, n_told, on_plan, options.get("stop"))

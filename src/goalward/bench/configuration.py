@@ -71,7 +71,8 @@ class Configuration:
         if self.subcommand:
             return [*ours, self.subcommand, *task, "--json", *words[1:]]
         options = words[1:] if words[:1] == ["solve"] else words
-        return [*ours, *task, str(plan), "--json", "--time-limit", seconds, *options]
+        defaults = ["--json", "--time-limit", seconds, "--cores", "1"]  # a later option wins
+        return [*ours, *task, str(plan), *defaults, *options]
 
 
 def _anchored(word: str, is_program: bool) -> str:

@@ -27,6 +27,7 @@ from goalward.frontend.model import Problem
 from goalward.frontend.source import find_domain, read_source
 from goalward.report.result import Result
 from goalward.support.budget import TimeLimitError
+from goalward.support.system.cores import WorkerLostError
 
 CommandBody = Callable[..., None]
 
@@ -95,7 +96,7 @@ class Job:
                         signals.armed = False
                 except MemoryError:
                     self._failure = MemoryError()  # the traceback would hold on to all the memory
-                except (InputError, TimeLimitError, KeyboardInterrupt) as error:
+                except (InputError, TimeLimitError, WorkerLostError, KeyboardInterrupt) as error:
                     # The context keeps its frames to the end, since freeing them wastes time.
                     self._failure = click.get_current_context().meta[__name__] = error
             if self._failure:

@@ -22,6 +22,7 @@ from goalward.report.result import Result
 from goalward.report.wrapping import echo
 from goalward.search.catalogue import ENGINES
 from goalward.search.options import TRACE_LIMIT
+from goalward.support.system.cores import MOST_CORES, default_cores
 
 
 class SolveCommand(click.Command):
@@ -71,6 +72,13 @@ class SolveCommand(click.Command):
     "--no-reopen", "reopen", flag_value=False, default=True, help="Close a state for good."
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="For random choices. Default: 0.")
+@click.option(
+    "--cores",
+    type=int,
+    default=default_cores,
+    metavar="N",
+    help=f"Search on so many cores, for the same plan. Default: all, up to {MOST_CORES}.",
+)
 @click.option("--trace", is_flag=True, help="Print each step of a textbook engine.")
 @click.option(
     "--graph", type=FILE, metavar="FILE", help="Draw the searched space: .html, .dot or .mmd."

@@ -9,6 +9,7 @@ from goalward.heuristics.pricing import Pricing
 from goalward.heuristics.relaxation.hadd import AdditiveFF
 from goalward.heuristics.relaxation.hff import FFHeuristic
 from goalward.planners.optimal import OPTIMAL
+from goalward.planners.parallel_race import race_on_cores
 from goalward.planners.portfolio import Correspondent, Member, On, Portfolio, Setting
 from goalward.planners.race import Race
 from goalward.plans.plan import Plan, plan_of
@@ -124,7 +125,7 @@ def improvement(setting: Setting, portfolio: Portfolio = IMPROVEMENT) -> Race:
     """The race that improves `setting.best`. Whenever a member starts, it starts from this plan."""
     assert setting.best
     take = partial(setting.best.take, setting.transitions)
-    return Race(portfolio, setting._replace(best=setting.best.copy()), take)
+    return race_on_cores(portfolio, setting._replace(best=setting.best.copy()), take)
 
 
 def improve_until_optimal(setting: Setting) -> Plan:
@@ -132,7 +133,12 @@ def improve_until_optimal(setting: Setting) -> Plan:
 
     It also ends once the bound passes `max_cost` or, unless it is `anytime`, the best is within it.
     """
-    best, race = setting.best, improvement(setting)
+    with improvement(setting) as race:
+        return _until_optimal(race, setting)
+
+
+def _until_optimal(race: Race, setting: Setting) -> Plan:
+    best = setting.best
     assert best
     max_cost, is_anytime = setting.options.max_cost, setting.options.anytime
     while (bound := max(setting.counts.total().lower_bound, 0) * best.task.cost_unit) < best.cost:

@@ -5,6 +5,7 @@ from typing import Any
 from goalward.heuristics.numeric.lmcut import RepeatedCut
 from goalward.heuristics.simple import Blind
 from goalward.planners.optimal import OPTIMAL, GrowingPatterns, turn
+from goalward.planners.parallel_race import race_on_cores
 from goalward.planners.portfolio import Member, On, Portfolio, Reports, Search, Setting
 from goalward.planners.race import Race
 from goalward.search.engines.best_first import BestFirst
@@ -60,4 +61,4 @@ def numeric_race(setting: Setting) -> Race:
     if task is not given and lowering_action(task, budget) is None:
         setting = setting._replace(transitions=Transitions(task, budget))
     is_classical = setting.transitions.task.numbers is None
-    return Race(OPTIMAL if is_classical else NUMERIC_OPTIMAL, setting)
+    return race_on_cores(OPTIMAL if is_classical else NUMERIC_OPTIMAL, setting)

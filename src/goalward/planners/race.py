@@ -7,7 +7,7 @@ So the answer is the same on any machine, and however many turns are played at o
 import math
 from collections import defaultdict, deque
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from goalward.planners.portfolio import (
     ALONE,
@@ -126,16 +126,20 @@ class Race:
                 return report.ending
         return None
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         """Give up whatever it holds outside this process."""
 
     def _deal_round(self) -> bool:
         """False if no member is left, now or later."""
         self._round += 1
         self._members = [member for member in self._members if self._round < member.end]
-        for member in [member for member in self._members if member.start <= self._round]:
-            if member.task not in self._settings:
-                self._settings[member.task] = self._pruned(self._budget)
+        starting = (member.task for member in self._members if member.start <= self._round)
+        if On.PRUNED not in self._settings and On.PRUNED in starting:
+            self._settings[On.PRUNED] = self._pruned(self._budget)
+        for member in (member for member in self._members if member.start <= self._round):
             shared = self._settings[member.task]
             seat = self._seats.setdefault(
                 (member.name, shared.transitions), Seat(member.name, shared)
@@ -171,11 +175,14 @@ class Race:
             self._reports[turn.round][turn.member.name] = report
         if not report or report.ending:
             self._members = [member for member in self._members if member is not turn.member]
+            later = [t for t in self._turns if t.member is turn.member and t.round > turn.round]
+            for void in later:
+                self._turns.remove(void)
 
     def _free_idle_seats(self) -> None:
         """Searches that will get no more turns go at once, as they can be very large."""
         for seat in self._seats.values():
-            if seat.runner and not any(turn.seat is seat for turn in self._turns):
+            if not seat.has_ended and not any(turn.seat is seat for turn in self._turns):
                 tasks = (member.task for member in self._members if member.name == seat.name)
                 settings = (self._settings.get(task, seat.shared) for task in tasks)
                 if all(each.transitions is not seat.shared.transitions for each in settings):

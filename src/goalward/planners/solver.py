@@ -19,6 +19,7 @@ from goalward.task.task import Task
 
 if TYPE_CHECKING:
     from goalward.planners.portfolio import Portfolio, Search, Setting
+    from goalward.planners.race import Race
 
 BETWEEN_LOOKS = 1_000_000  # the work after which a lower bound is compared with `max_cost`
 ALL_TOO_DEAR = "the search ruled out every path that is so cheap"
@@ -67,18 +68,23 @@ def _find(
     if options.search or options.heuristic:
         return _finish(_named_engine(transitions, counts, options), task, counts, options)
     from goalward.planners.portfolio import Setting
-    from goalward.planners.race import Race
 
     setting = Setting(transitions, counts, options)
-    if options.optimal and task.numbers is not None:
+    if not options.optimal:
+        return _satisfice(setting, on_plan)
+    with _optimal_race(setting) as race:
+        return _finish(race, task, counts, options)
+
+
+def _optimal_race(setting: "Setting") -> "Race":
+    if setting.transitions.task.numbers is not None:
         from goalward.planners.numeric_optimal import numeric_race
 
-        return _finish(numeric_race(setting), task, counts, options)
-    if options.optimal:
-        from goalward.planners.optimal import OPTIMAL
+        return numeric_race(setting)
+    from goalward.planners.optimal import OPTIMAL
+    from goalward.planners.parallel_race import race_on_cores
 
-        return _finish(Race(OPTIMAL, setting), task, counts, options)
-    return _satisfice(setting, on_plan)
+    return race_on_cores(OPTIMAL, setting)
 
 
 def _finish(search: "Search", task: Task, counts: Counts, options: SearchOptions) -> Outcome:
@@ -124,13 +130,14 @@ def default_portfolio(task: Task) -> "Portfolio":
 
 def _satisfice(setting: "Setting", on_plan: Callable[[Plan], None]) -> Outcome:
     """A first plan, made better: briefly by default, or for as long as allowed."""
+    from goalward.planners.parallel_race import race_on_cores
     from goalward.planners.polish import polish
-    from goalward.planners.race import Race
     from goalward.plans.incumbent import Incumbent
 
     budget = setting.transitions.budget
     started = budget.work
-    ending = Race(default_portfolio(setting.transitions.task), setting).finish()
+    with race_on_cores(default_portfolio(setting.transitions.task), setting) as race:
+        ending = race.finish()
     if ending.plan is None:
         return outcome_of(ending)
     transitions = ending.transitions.fork(budget)

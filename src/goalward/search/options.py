@@ -18,6 +18,7 @@ class SearchOptions(NamedTuple):
     tree: bool = False
     reopen: bool = True
     seed: int = 0
+    cores: int = 1  # for a portfolio. They change nothing but its speed
     top: int = 0  # so many of the cheapest plans; it comes with `optimal`
     diverse: int = 0  # so many plans that share few steps
     forbid: tuple[str, ...] = ()  # patterns of steps. They change the problem, before any search

@@ -89,6 +89,7 @@ class TemporalPlanner:
         counts: Counts,
         on_better: Callable[[Schedule], None],
     ) -> None:
+        options = options._replace(cores=1)  # its members all work on one best schedule
         self._problem, self._options = problem, options
         self.best = Best(problem, on_better)
         self.first_stage = staged(Compilation(problem, NONE, budget.poll), budget)

@@ -18,7 +18,7 @@ FIRST_TRY = 120_000_000  # the work that telling may take, and the first lifted 
 def is_default(options: SearchOptions) -> bool:
     """Whether any plan will do, however it is found."""
     plain = SearchOptions(anytime=options.anytime, seed=options.seed, without=options.without)
-    return options == plain and "lifted" not in options.without
+    return options._replace(cores=1) == plain and "lifted" not in options.without
 
 
 def solve_by_size(

@@ -6,9 +6,7 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import TYPE_CHECKING, Literal
 
-from goalward.api.options import (
-    check_limit,
-)
+from goalward.api.options import check_limit
 from goalward.api.runs.strictness import refuse_warnings
 from goalward.api.runs.vetting import Vetted, vetted
 from goalward.frontend.diagnostics import Diagnostic, InputError, UnsupportedError
@@ -21,6 +19,7 @@ from goalward.plans.plan import Plan
 from goalward.report.result import Result, Seconds, Status
 from goalward.search.engine import DEAD_END, UNKNOWN, Counts
 from goalward.support.budget import Budget, TimeLimitError, WorkLimitError, in_charge
+from goalward.support.system.cores import WorkerLostError
 from goalward.support.system.headroom import MemoryWatch
 from goalward.support.system.memory import peak_bytes
 from goalward.task.task import Task
@@ -106,6 +105,8 @@ class Run:
             self.status, cause = "timeout", "out of time"
         elif isinstance(error, MemoryError):
             self.status, cause = "out_of_memory", "out of memory"
+        elif isinstance(error, WorkerLostError):
+            cause = str(error)
         if self.several and self.best:
             so_far = f"{cause}, with {len(self.several.plans):,} of the plans found; more may exist"
             self.diagnostics.append(Diagnostic("note", so_far))

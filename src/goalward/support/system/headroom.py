@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from time import monotonic
 from typing import NamedTuple
 
-from goalward.support.system.memory import resident_bytes
+from goalward.support.system.memory import resident_bytes, used_bytes
 
 # Memory is looked at only now and then, and the report needs a little too.
 SHARE = 0.9
@@ -52,7 +52,7 @@ class MemoryWatch:
         """Raise MemoryError if, since the start, other processes have taken what was free."""
         if monotonic() >= self._next_look:
             self._next_look = monotonic() + SECONDS_BETWEEN_LOOKS
-            if self._room() < (resident_bytes() - self._at_start) * (1 - SHARE):
+            if self._room() < (used_bytes() - self._at_start) * (1 - SHARE):
                 raise MemoryError
 
     def _room(self) -> float:
