@@ -74,7 +74,7 @@ class Crew:
         self._token = WITH_WORKERS.set(self._ledger.total_bytes)
 
     def hire(self, answer: Callable[[Any], object], tidings: Callable[[], object]) -> Worker:
-        """Both functions run in the worker. Raises OSError if the system gives no more processes."""
+        """Both functions run in the worker. Raises OSError if the system gives no process."""
         (from_parent, to_worker), (from_worker, to_parent) = os.pipe(), os.pipe()
         ours, its = Channel(from_worker, to_worker), Channel(from_parent, to_parent)
         line = self._n_hired + 1
