@@ -7,13 +7,15 @@ shares with the others only tables that never change. All else travels as news b
 import math
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from goalward.plans.incumbent import Incumbent
 from goalward.search.engine import Counts, Ending
 from goalward.search.options import SearchOptions
 from goalward.states.successors import Transitions
 from goalward.task.task import Task
+
+if TYPE_CHECKING:  # an optimal search does not wait for this import
+    from goalward.plans.incumbent import Incumbent
 
 ALONE = math.inf  # as a share: the member runs to its end before any other goes on
 
@@ -48,7 +50,7 @@ class Setting(NamedTuple):
     counts: Counts
     options: SearchOptions
     mutexes: Any = None  # the h² mutexes of a pruned task, if they were found
-    best: Incumbent | None = None  # the plan to improve on
+    best: "Incumbent | None" = None  # the plan to improve on
 
     def symmetries(self) -> Any:
         from goalward.search.pruning.automorphisms import find_symmetries
