@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := setup.py $(shell find src -name '*.py' -o -name '*.pxd')
+ON_ALL_CORES := --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: demo test lint sanitize build clean
 
@@ -9,7 +10,7 @@ demo: build
 		--search astar --heuristic hplus
 
 test: build
-	$(BIN)/pytest
+	$(BIN)/pytest $(ON_ALL_CORES)
 
 lint: build
 	$(BIN)/ruff check
@@ -32,7 +33,7 @@ CAPPED := tests/bench tests/cli/test_bench.py
 sanitize: .venv/installed
 	GOALWARD_SANITIZE=1 CFLAGS="-Og -g1 $(SANITIZERS)" $(BIN)/python setup.py --quiet build \
 		--build-lib build/sanitize/lib --build-temp build/sanitize/temp
-	$(SANITIZED) $(BIN)/pytest --capture=sys $(CAPPED:%=--ignore=%) $(TESTS)
+	$(SANITIZED) $(BIN)/pytest $(ON_ALL_CORES) --capture=sys $(CAPPED:%=--ignore=%) $(TESTS)
 
 # The editable install compiles; after that, only an edit to the sources does.
 build: .venv/installed

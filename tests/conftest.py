@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from importlib import import_module
@@ -31,7 +32,7 @@ def shared():
 def handles():
     """tests/harness/handles.py, compiled again whenever it or a .pxd that it reads has changed."""
     pytest.importorskip("Cython", reason="Cython is needed to reach the containers' C methods")
-    folder = str(ROOT / "build" / "harness")
+    folder = str(ROOT / "build" / "harness" / os.environ.get("PYTEST_XDIST_WORKER", "main"))
     subprocess.run([sys.executable, "setup.py", folder], cwd=ROOT / "tests" / "harness", check=True)
     sys.path.append(folder)
     return import_module("handles")
