@@ -1,5 +1,6 @@
 cimport cython
 
+from goalward.heuristics.relaxation.planning_graph cimport PlanningGraph
 from goalward.heuristics.relaxation.relaxed_task cimport RelaxedTask
 from goalward.states.packing cimport Layout
 from goalward.support.budget cimport Budget
@@ -20,15 +21,8 @@ cdef struct Firing:
     u64 lanes
     i32 operator
 
-# In these lanes an operator is the first to reach a fact.
-cdef struct Arrival:
-    u64 lanes
-    i32 operator
-    i32 place  # of the fact, in the relaxed task's `add.items`
-
 ctypedef Trigger* TriggerPointer
 ctypedef Firing* FiringPointer
-ctypedef Arrival* ArrivalPointer
 
 @cython.final
 cdef class Exploration:
@@ -51,9 +45,9 @@ cdef class Exploration:
     cdef Records later  # the rest
     cdef CostQueue queue  # places in `later`, by when they are due
 
-    cdef Records log  # Arrivals in order, or None if nobody wants them
+    cdef PlanningGraph graph  # None if nobody wants it
 
-    cdef u64 run(self, u64* states, i32 count, i64* values, Records log) except? 0
+    cdef u64 run(self, u64* states, i32 count, i64* values, PlanningGraph graph) except? 0
     cdef int start(self, u64* states, i32 count) except -1
     cdef inline u64 at_goal(self, u64 lanes) noexcept
     cdef i64 advance(self, i64 now) except -1

@@ -6,17 +6,20 @@ order of their h_max cost, and an operator applies in the AND of its preconditio
 
 import cython
 from cython.cimports.goalward.heuristics.relaxation.exploration import (
-    Arrival,
-    ArrivalPointer,
     Firing,
     FiringPointer,
     Trigger,
     TriggerPointer,
 )
+from cython.cimports.goalward.heuristics.relaxation.planning_graph import (
+    Arrival,
+    ArrivalPointer,
+    PlanningGraph,
+)
 from cython.cimports.goalward.heuristics.relaxation.relaxed_task import RelaxedTask
 from cython.cimports.goalward.states.successors import Transitions
 from cython.cimports.goalward.support.bitsets import clear_words, without_lowest
-from cython.cimports.goalward.support.buffers import Pool, Records, Row, row_of, view_of
+from cython.cimports.goalward.support.buffers import Pool, Records, Row, row_at, row_of, view_of
 from cython.cimports.goalward.support.native import (
     INFINITE,
     capped_sum,
@@ -106,12 +109,12 @@ class Exploration:
         self.later = Records(cython.sizeof(Firing))
         self.queue = CostQueue()
 
-    def run(self, states: u64p, count: i32, values: i64p, log: Records) -> u64:
+    def run(self, states: u64p, count: i32, values: i64p, graph: PlanningGraph) -> u64:
         """Set the values to h_max, and return the lanes that reach the goal.
 
-        Each Arrival is appended to the log, unless that is None.
+        The layers are written to the graph, unless that is None.
         """
-        self.log = log
+        self.graph = graph
         self.start(states, count)
         for lane in range(count):
             values[lane] = INFINITE
@@ -124,6 +127,8 @@ class Exploration:
                 while done:
                     values[lowest_bit(done)] = now
                     done = without_lowest(done)
+                if graph is not None:
+                    graph.end_layer(now, row_at(self.changed, self.n_changed), self.fresh)
                 self.fire(active)
                 self.schedule(now)
             if not active:
@@ -234,16 +239,16 @@ class Exploration:
         # Room comes first: a call within the loop would push its counters out of the registers.
         log = cython.cast(ArrivalPointer, cython.NULL)
         room: i64 = 0
-        if self.log is not None:
+        if self.graph is not None:
             for index in range(count):
                 room += row_of(adds, firings[index].operator).size
-            log = cython.cast(ArrivalPointer, self.log.claim(room + 1))
+            log = cython.cast(ArrivalPointer, self.graph.arrivals.claim(room + 1))
         n_logged: i64 = 0
         for index in range(count):
             operator, lanes = firings[index].operator, firings[index].lanes
             for place in range(adds.starts[operator], adds.starts[operator + 1]):
                 fact = adds.items[place]
-                gain = lanes & ~(reached[fact] | fresh[fact])
+                gain = lanes & ~reached[fact]  # the graph wants every operator that ties
                 if not gain:
                     continue
                 n_changed = list_if(not fresh[fact], fact, changed, n_changed)
@@ -252,6 +257,6 @@ class Exploration:
                     log[n_logged] = Arrival(gain, operator, place)
                     n_logged += 1
         if log:
-            self.log.truncate(self.log.size - (room + 1) + n_logged)
+            self.graph.arrivals.truncate(self.graph.arrivals.size - (room + 1) + n_logged)
         self.n_changed = n_changed
         return 0

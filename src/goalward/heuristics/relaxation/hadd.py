@@ -140,7 +140,7 @@ class AdditiveHeuristic(BestSupporters):
 
 
 class AdditiveFF(AdditiveHeuristic):
-    """h_FF from h_add's supporters. `--heuristic hff` takes h_max's, which are found in batches."""
+    """h_FF from h_add's supporters. FFHeuristic takes h_max's, which are found in batches."""
 
     def __init__(
         self, transitions: Transitions, pricing: Pricing = Pricing.COSTS, merged: bool = True

@@ -1,20 +1,20 @@
 """h_FF (Hoffmann and Nebel 2001): the cost of a relaxed plan read off the planning graph.
 
-Each fact is supported by the operator that reaches it first, so these are h_max's supporters. One
-pass backwards over the exploration's log marks the relaxed plans of all its lanes.
+Each fact is supported by the easiest of the operators that reach it first, so these are h_max's
+supporters. One pass backwards over the graph's layers marks the relaxed plans of all its lanes.
 """
 
 import cython
 from cython.cimports.goalward.heuristics.base import Heuristic
-from cython.cimports.goalward.heuristics.relaxation.exploration import (
-    Arrival,
+from cython.cimports.goalward.heuristics.relaxation.exploration import Exploration
+from cython.cimports.goalward.heuristics.relaxation.planning_graph import (
     ArrivalPointer,
-    Exploration,
+    PlanningGraph,
 )
 from cython.cimports.goalward.heuristics.relaxation.relaxed_task import RelaxedTask
 from cython.cimports.goalward.states.successors import Transitions
 from cython.cimports.goalward.support.bitsets import clear_words, without_lowest
-from cython.cimports.goalward.support.buffers import Ints, Records, Row
+from cython.cimports.goalward.support.buffers import Ints, Row, has
 from cython.cimports.goalward.support.native import (
     INFINITE,
     bit,
@@ -38,7 +38,7 @@ from goalward.task.features import Features
 class FFHeuristic(Heuristic):
     relaxed: RelaxedTask
     exploration: Exploration
-    log: Records  # of Arrivals
+    graph: PlanningGraph
     needed: u64p  # by fact: the lanes whose plans want a supporter for it
     used: u64p  # by action: the lanes whose plans have it
     plan: Ints  # the actions used in any lane, last first
@@ -52,7 +52,7 @@ class FFHeuristic(Heuristic):
             self.unit = None
         self.relaxed = merged_task(transitions, pricing)
         self.exploration = Exploration(transitions, pricing)
-        self.log = Records(cython.sizeof(Arrival))
+        self.graph = PlanningGraph(self.relaxed, self.budget)
         self.needed = self.pool.words(self.relaxed.n_facts)
         self.used = self.pool.words(self.task.n_actions)
         self.plan, self.supporters = Ints(), Ints()
@@ -60,8 +60,8 @@ class FFHeuristic(Heuristic):
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def evaluate(self, states: u64p, count: i32, values: i64p) -> cython.int:
-        self.log.clear()
-        solvable = self.exploration.run(states, count, values, self.log)
+        self.graph.clear()
+        solvable = self.exploration.run(states, count, values, self.graph)
         self.mark_plans(solvable, count == 1)
         for lane in range(count):
             values[lane] = 0 if solvable & bit(lane) else INFINITE
@@ -70,7 +70,7 @@ class FFHeuristic(Heuristic):
             while lanes:
                 values[lowest_bit(lanes)] = capped_sum(values[lowest_bit(lanes)], cost)
                 lanes = without_lowest(lanes)
-        return self.budget.spend(2 * self.log.size + count * self.plan.size // 4)
+        return self.budget.spend(self.relaxed.n_facts // 2 + count * self.plan.size // 4)
 
     @cython.cfunc
     def mark_plans(self, solvable: u64, is_single: cython.bint) -> cython.int:
@@ -80,16 +80,38 @@ class FFHeuristic(Heuristic):
         needed, added = self.needed, self.relaxed.add.items.data
         clear_words(needed, self.relaxed.n_facts)
         self.need(self.relaxed.goal.all(), solvable)
-        log = cython.cast(ArrivalPointer, self.log.memory)
-        for index in range(self.log.size - 1, -1, -1):
-            arrival = log + index
-            lanes = arrival.lanes & needed[added[arrival.place]]
-            if lanes:
-                self.use(self.relaxed.add_action.data[arrival.place], lanes)
-                self.need(self.relaxed.pre.of(arrival.operator), lanes)
-                if is_single:
-                    self.supporters.push(arrival.operator)
+        graph = self.graph
+        for layer in range(graph.layers.size - 1, 0, -1):
+            graph.choose_supporters(layer, needed)
+            supporters = cython.cast(ArrivalPointer, graph.supporters.memory)
+            for index in range(graph.supporters.size - 1, -1, -1):
+                arrival = supporters + index
+                lanes = arrival.lanes & needed[added[arrival.place]]
+                if lanes:
+                    self.support(arrival.operator, arrival.place, lanes)
+                    self.need(self.relaxed.pre.of(arrival.operator), lanes)
+                    if is_single:
+                        self.supporters.push(arrival.operator)
         return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1, check=False)
+    def support(self, operator: i32, place: i32, lanes: u64) -> cython.int:
+        """Of a merged operator's actions, prefer one that adds another needed fact as well."""
+        added, adder = self.relaxed.add.items.data, self.relaxed.add_action.data
+        for other in range(place + 1, self.relaxed.add.end(operator)):
+            both = lanes & self.needed[added[other]]
+            if both and adder[other] != adder[place] and self.adds(adder[other], added[place]):
+                self.use(adder[other], both)
+                lanes &= ~both
+        return self.use(adder[place], lanes) if lanes else 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def adds(self, action: i32, fact: i32) -> cython.bint:
+        return action != self.relaxed.free_action and has(self.task.add.of(action), fact)
 
     @cython.cfunc
     @cython.inline
@@ -132,10 +154,11 @@ class FFHeuristic(Heuristic):
         self.need(self.relaxed.goal.all(), bit(0))
         for operator in self.supporters.data[: self.supporters.size]:
             self.need(self.relaxed.pre.of(operator), bit(0))
-        log = cython.cast(ArrivalPointer, self.log.memory)
-        for index in range(self.log.size):
-            fact = self.relaxed.add.items.data[log[index].place]
+        arrivals = cython.cast(ArrivalPointer, self.graph.arrivals.memory)
+        for arrival in arrivals[: self.graph.arrivals.size]:
+            fact = self.relaxed.add.items.data[arrival.place]
             if self.needed[fact] and fact < self.task.n_facts:
+                self.needed[fact] = 0
                 subgoals.push(fact)
         return 0
 
