@@ -1,0 +1,1 @@
+"""Search on sets of states, which decision diagrams stand for."""

@@ -1,0 +1,1 @@
+"""Binary decision diagrams whose operations count their work, and can be paused."""
