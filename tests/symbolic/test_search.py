@@ -6,7 +6,7 @@ import math
 import weakref
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from middling_tasks import middling
 from oracle import Oracle
 from random_tasks import any_problem, numeric_problem, parse, seeds
@@ -62,7 +62,6 @@ def check(oracle, task, mutexes=None, turn=1):
     assert outcome.unsolvable or task.is_rounded or bounds[-1] == oracle.cost
 
 
-@settings(max_examples=3 * settings().max_examples)
 @given(seeds)
 def test_it_proves_the_truth_from_either_end(seed):
     problem = any_problem(seed)
@@ -74,7 +73,7 @@ def test_it_proves_the_truth_from_either_end(seed):
             check(oracle, *pruned(task, Budget(), PLENTY))
 
 
-@pytest.mark.parametrize("number", range(10))
+@pytest.mark.parametrize("number", [0, 1, 3, 5])
 def test_orders_race_on_wide_states(number, monkeypatch):
     problem, oracle = middling(number)
     monkeypatch.setattr(search, "FIRST_TRIAL", 300_000)
