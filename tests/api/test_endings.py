@@ -11,7 +11,7 @@ from random_tasks import any_problem, seeds
 from solving import grounded, search
 
 import goalward
-from goalward.plans import incumbent
+from goalward.planners import polish
 
 WILD = (
     """(define (domain d) (:predicates (p ?x) (q ?x ?y ?z))
@@ -58,7 +58,7 @@ def test_ctrl_c_while_a_plan_is_polished_keeps_it(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(incumbent, "best_nearby", interrupt)
+    monkeypatch.setattr(polish, "Neighbourhood", interrupt)
     code, report = plan_json(SUSSMAN)
     assert (code, report["status"]) == (0, "solved")
 

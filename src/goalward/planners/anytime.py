@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import count, product
+from typing import NamedTuple
 
 from goalward.heuristics.landmarks.landmark_count import LandmarkCount
 from goalward.heuristics.pricing import Pricing
@@ -10,74 +11,99 @@ from goalward.heuristics.relaxation.hadd import AdditiveFF
 from goalward.heuristics.relaxation.hff import FFHeuristic
 from goalward.planners.optimal import OPTIMAL
 from goalward.planners.parallel_race import race_on_cores
-from goalward.planners.portfolio import Correspondent, Member, On, Portfolio, Setting
+from goalward.planners.portfolio import Correspondent, Member, On, Portfolio, Reports, Setting
 from goalward.planners.race import Race
+from goalward.plans.job import Job, Method
+from goalward.plans.methods import Beam, beams, nearby, reinsertion, windows
 from goalward.plans.plan import Plan, plan_of
-from goalward.search.engine import DEAD_END
+from goalward.search.engine import Ending
 from goalward.search.engines.lazy import LazySearch
 from goalward.search.evaluators import ByLandmarks
 from goalward.task.task import Task
 
 # The constants and shares were found by trial on competition tasks.
-TURN = 5_000_000
-SMALLEST_NEIGHBOURHOOD = 5_000_000  # in work
-LARGEST_NEIGHBOURHOOD = 1_500_000_000  # about a gigabyte of states
+TURN = 2_000_000
+MOST_GROWTH = 4  # of a turn. Each better plan is validated, so later they are told less often
+PRIZE = 8  # the turns in each round that are dealt out by merit
+FADING = 0.85  # of a merit, in each round
+LEAST_MERIT = 1e-4  # with less than this in all, the prize is not dealt out in full
 WEIGHTS = (5, 3, 2, 1)  # as in LAMA
 FIRST_PATIENCE = 120_000_000  # the work that a weighted search gets before the next one starts
-IMPROVERS = ("nearby", "restarts")
 
 
 def turn(task: Task, round: int) -> int:
-    return TURN
+    return int(TURN * min(1 + round / 10, MOST_GROWTH))
+
+
+class News(NamedTuple):
+    actions: list[int]  # the best plan that the member knows
+    merit: float  # the fractions of the cost that it has saved for each turn's work, fading
 
 
 class Improver(Correspondent):
-    """A member with its own copy of the best plan. It tells of that, and takes any better."""
+    """A method with its own copy of the best plan. It tells of that, and takes any better."""
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, method: Method, setting: Setting) -> None:
         assert setting.best
-        self._transitions, self._best = setting.transitions, setting.best.copy()
+        self._job = Job(
+            setting.transitions, setting.best.copy(), setting.counts, setting.options.seed
+        )
+        self._tries, self._merit = method(self._job), 0.0
 
-    def hear(self, news: Mapping[str, list[int]]) -> None:
-        for actions in news.values():
-            self._best.take(self._transitions, actions)
+    def hear(self, news: Mapping[str, News]) -> None:
+        self._merit *= FADING
+        for each in news.values():
+            self._job.best.take(self._job.transitions, each.actions)
 
-    def tell(self) -> list[int]:
-        return self._best.actions
+    def run(self, work: int) -> Ending | None:
+        best, before = self._job.best, self._job.best.cost
+        goes_on = self._job.run(self._tries, work)
+        if best.cost < before:
+            self._merit += (
+                float((before - best.cost) / max(abs(before), abs(best.cost)))
+                * TURN
+                / max(work, TURN)
+            )
+            return None
+        return None if goes_on else Ending(self._job.transitions)
 
-
-class NearbySearch(Improver):
-    """Searches around the best plan. A failure doubles the neighbourhood; a new plan resets it."""
-
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self._cost, self._size = self._best.cost, SMALLEST_NEIGHBOURHOOD
-
-    def run(self, work: int) -> None:
-        if self._best.cost < self._cost:
-            self._cost, self._size = self._best.cost, SMALLEST_NEIGHBOURHOOD
-        if self._size <= LARGEST_NEIGHBOURHOOD:
-            self._best.look_nearby(self._transitions, self._size)
-            self._size *= 2
+    def tell(self) -> News:
+        return News(self._job.best.actions, self._merit)
 
 
-class RestartingSearch(Improver):
-    """Restarting weighted A* (Richter, Thayer and Ruml 2010), for plans below the best."""
+def by_merit(least: float, reports: Reports, name: str) -> float:
+    """Which method suits a task shows only in its gains."""
+    total = LEAST_MERIT + sum(news.merit for news in reports.news.values())
+    return least + (PRIZE * reports.news[name].merit / total if name in reports.news else 0)
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self._searches = _weighted_searches(setting)
-        self._engine, self._patience = next(self._searches)
 
-    def run(self, work: int) -> None:
-        costs = self._transitions.task.cost  # rounded, as the engine adds them up
-        self._engine.bound = min(sum(costs[action] for action in self._best.actions), DEAD_END)
-        ending = self._engine.run(work)
-        if ending and ending.plan is not None:
-            self._best.offer(self._transitions, ending.plan)
-        self._patience -= work
-        if ending or self._patience <= 0:
-            self._engine, self._patience = next(self._searches)
+def restarts(job: Job) -> Iterator[None]:
+    """Restarting weighted A* (Richter, Thayer and Ruml 2010). Each cycle is thrice as patient."""
+    transitions = job.transitions
+    pricing = Pricing.COSTS_PLUS_ONE if 0 in job.task.cost else Pricing.COSTS
+    heuristics = (AdditiveFF(transitions, pricing), FFHeuristic(transitions, pricing))
+    landmarks = LandmarkCount(transitions, pricing)
+    for cycle in count():
+        for weight, heuristic in product(WEIGHTS, heuristics):
+            engine = LazySearch(
+                heuristic,
+                job.counts,
+                [ByLandmarks(landmarks, weight)],
+                in_batches=True,
+                weight=weight,
+                shuffle_seed=next(job.seeds),
+            )
+            stop, ending = job.budget.work + FIRST_PATIENCE * 3**cycle, None
+            while not ending and job.budget.work < stop:
+                engine.bound = job.cost_of(job.best.actions)
+                if (ending := engine.run(job.work_left)) and ending.plan is not None:
+                    job.best.offer(transitions, ending.plan)
+                yield
+
+
+def beams_by_steps(job: Job) -> Iterator[None]:
+    if not job.task.has_equal_costs:  # or the other beams are the same
+        yield from beams(job, Beam(True, by_steps=True))
 
 
 def optimal_race(setting: Setting) -> Race:
@@ -88,44 +114,46 @@ def optimal_race(setting: Setting) -> Race:
     return Race(NUMERIC_OPTIMAL, setting)
 
 
-def _weighted_searches(setting: Setting) -> Iterator[tuple[LazySearch, int]]:
-    """Each with the work that it may take, which triples after all have had their try."""
-    transitions = setting.transitions
-    pricing = Pricing.COSTS_PLUS_ONE if 0 in transitions.task.cost else Pricing.COSTS
-    heuristics = (AdditiveFF(transitions, pricing), FFHeuristic(transitions, pricing))
-    landmarks = LandmarkCount(transitions, pricing)
-    # The shuffles of different seeds and tries are stretches of one sequence, far apart.
-    seeds = count(setting.options.seed << 48, 1 << 32)
-    for cycle in count():
-        for weight, heuristic in product(WEIGHTS, heuristics):
-            engine = LazySearch(
-                heuristic,
-                setting.counts,
-                [ByLandmarks(landmarks, weight)],
-                in_batches=True,
-                weight=weight,
-                shuffle_seed=next(seeds),
-            )
-            yield engine, FIRST_PATIENCE * 3**cycle
-
-
 # fmt: off
+METHODS: dict[str, tuple[Method, float]] = {  # with the share that each gets without merit
+    "reinsertion":  (reinsertion,                                            1),
+    "nearby":       (nearby,                                                 1),
+    "beams":        (partial(beams, kind=Beam(True, False)),                 1),
+    "broad beams":  (partial(beams, kind=Beam(False, False)),                1),
+    "step beams":   (beams_by_steps,                                         1),
+    "narrow beams": (partial(beams, kind=Beam(True, True), is_narrow=True),  0.5),
+    "windows":      (windows,                                                2),
+    "restarts":     (restarts,                                               1),
+}
+# fmt: on
+
 IMPROVEMENT = Portfolio(
     (
-        Member("nearby",   NearbySearch,     On.GIVEN, share=2, reads=IMPROVERS),
-        Member("restarts", RestartingSearch, On.GIVEN, share=4, reads=IMPROVERS),
-        Member("optimal",  optimal_race,     On.GIVEN, share=1),
+        *(
+            Member(
+                name,
+                partial(Improver, method),
+                On.GIVEN,
+                partial(by_merit, least),
+                reads=tuple(METHODS),
+            )
+            for name, (method, least) in METHODS.items()
+        ),
+        Member("optimal", optimal_race, On.GIVEN, share=1.5),
     ),
     turn,
 )
-# fmt: on
 
 
 def improvement(setting: Setting, portfolio: Portfolio = IMPROVEMENT) -> Race:
     """The race that improves `setting.best`. Whenever a member starts, it starts from this plan."""
-    assert setting.best
-    take = partial(setting.best.take, setting.transitions)
-    return race_on_cores(portfolio, setting._replace(best=setting.best.copy()), take)
+    best = setting.best
+    assert best
+
+    def take(news: News) -> None:
+        best.take(setting.transitions, news.actions)
+
+    return race_on_cores(portfolio, setting._replace(best=best.copy()), take)
 
 
 def improve_until_optimal(setting: Setting) -> Plan:

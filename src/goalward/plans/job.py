@@ -1,0 +1,52 @@
+"""What all ways of making a plan cheaper share.
+
+A *method* is a generator function of a Job. It offers plans to the job's incumbent, and yields
+wherever it can be paused.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+
+from goalward.plans.incumbent import Incumbent
+from goalward.plans.shortening import is_plan
+from goalward.search.engine import DEAD_END, Counts
+from goalward.states.successors import Transitions
+
+BETWEEN_YIELDS = 20_000  # the work of a method's own Python code
+
+
+class Job:
+    def __init__(
+        self, transitions: Transitions, best: Incumbent, counts: Counts, seed: int
+    ) -> None:
+        self.transitions, self.best, self.counts = transitions, best, counts
+        self.task, self.budget = transitions.task, transitions.budget
+        # The draws of different seeds and tries are stretches of one sequence, far apart.
+        self.seeds = count(seed << 52, 1 << 32)
+        self._stop = 0
+
+    def run(self, tries: Iterator[None], work: int) -> bool:
+        """Let a method go on for about this much work. False if it has nothing more to try."""
+        self._stop = self.budget.work + work
+        for _ in tries:
+            self.budget.charge(BETWEEN_YIELDS)
+            if self.budget.work >= self._stop:
+                return True
+        return False
+
+    @property
+    def work_left(self) -> int:
+        """Until the method is to yield. It is never 0, which an engine would take for no limit."""
+        return max(self._stop - self.budget.work, 1)
+
+    def propose(self, actions: list[int]) -> None:
+        """Offer what may not be a plan. One that is only as good is taken, as it opens new ways."""
+        if actions != self.best.actions and is_plan(self.transitions, actions):
+            self.best.offer(self.transitions, actions, or_equal=True)
+
+    def cost_of(self, actions: list[int]) -> int:
+        """Rounded, as the engines add it up."""
+        return min(sum(map(self.task.cost.__getitem__, actions)), DEAD_END - 1)
+
+
+Method = Callable[[Job], Iterator[None]]
