@@ -10,13 +10,9 @@ def share(bound, gain, work=TRIAL):
     return promise(Reports(bounds, {"symbolic": Outlook(work, bound, gain)}), "symbolic")
 
 
-def test_its_share_halves_with_each_doubling_that_it_lags():
-    assert [share(bound, gain=5) for bound in (35, 30, 25, 20)] == [
-        AHEAD,
-        AHEAD,
-        AHEAD / 2,
-        AHEAD / 4,
-    ]
+def test_its_share_falls_with_the_doublings_that_it_lags():
+    shares = [share(bound, gain=2) for bound in (35, 30, 27, 24)]
+    assert shares == [AHEAD, AHEAD, AHEAD / 2, AHEAD / 5]
 
 
 def test_it_gets_little_once_it_has_shown_no_promise():

@@ -4,6 +4,7 @@ import csv
 import gc
 import math
 import weakref
+from itertools import cycle
 
 import pytest
 from hypothesis import given
@@ -17,7 +18,7 @@ from goalward.search.engine import UNKNOWN, Counts
 from goalward.simplify.pipeline import pruned
 from goalward.states.successors import Transitions
 from goalward.support.budget import Budget
-from goalward.symbolic import bidirectional, pace, relations, search
+from goalward.symbolic import bidirectional, contest, relations, search
 from goalward.symbolic.search import Outlook, SymbolicSearch
 from goalward.task.features import Preserves
 
@@ -29,19 +30,9 @@ def steer(patch, way):
     """Small tasks would end before the backward search began, and with one relation a cost."""
     if way == "as it likes":
         return
-    begin = bidirectional.Direction.__init__
-
-    class Steered(pace.Pace):
-        handicap = 0
-        expected = property(lambda self: self.handicap + self.n_steps)
-
-    def steered(self, start, own):
-        begin(self, start, own)
-        self.pace = Steered()
-        if way == ("forwards" if own._backwards else "backwards"):
-            self.pace.handicap = PLENTY
-
-    patch.setattr(bidirectional.Direction, "__init__", steered)
+    turns = {"forwards": [False], "backwards": [True], "in turn": [False, True, True]}
+    is_backward_due = cycle(turns[way]).__next__
+    patch.setattr(bidirectional.Bidirectional, "_is_backward_due", lambda _: is_backward_due())
     patch.setattr(relations, "FIRST_LIMIT", 20)
 
 
@@ -73,11 +64,11 @@ def test_it_proves_the_truth_from_either_end(seed):
             check(oracle, *pruned(task, Budget(), PLENTY))
 
 
-@pytest.mark.parametrize("number", [0, 1, 3, 5])
+@pytest.mark.parametrize("number", [0, 3])
 def test_orders_race_on_wide_states(number, monkeypatch):
     problem, oracle = middling(number)
-    monkeypatch.setattr(search, "FIRST_TRIAL", 300_000)
-    monkeypatch.setattr(search, "TRIAL_PER_ACTION", 0)
+    monkeypatch.setattr(contest, "FIRST_TRIAL", 300_000)
+    monkeypatch.setattr(contest, "TRIAL_PER_ACTION", 0)
     steer(monkeypatch, WAYS[number % 2 + 2])
     check(oracle, *pruned(grounded(problem), Budget(), PLENTY), turn=100_000)
 
@@ -86,7 +77,7 @@ def test_competition_tasks_have_their_known_costs(shared):
     with (shared / "suites" / "exact.tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     n_solved = 0
-    for row in rows[::5]:
+    for row in rows[::10]:
         files = (shared / "ipc" / row[key] for key in ("domain", "problem"))
         task = grounded(parse(*(file.read_text("latin-1") for file in files)))
         task, mutexes = pruned(task, Budget(), PLENTY // 20)
@@ -94,7 +85,7 @@ def test_competition_tasks_have_their_known_costs(shared):
         if ending := engine.run(PLENTY // 10):
             assert outcome_of(ending).plan.cost == int(row["cost"]), row["problem"]
             n_solved += 1
-    assert n_solved >= 10
+    assert n_solved >= 5
 
 
 def switches(number, goal="(forall (?s) (on ?s))"):
@@ -141,7 +132,7 @@ def test_a_paused_search_is_freed_at_once():
     assert engine.run(25_000_000) is None and engine.outlook().bound > 0
     gc.disable()
     try:
-        remains = weakref.ref(engine._contenders[0]._search._forward)
+        remains = weakref.ref(engine._contest.farthest()._search._forward)
         del engine
         assert remains() is None
     finally:

@@ -8,10 +8,11 @@ from goalward.planners.portfolio import Correspondent, Reports, Setting
 from goalward.search.engine import Ending
 
 # Its work for each unit that all other members do together. Found by trial.
-AHEAD = 1.5  # this halves with each doubling of its work that it would need to get ahead
+AHEAD = 1.5
+HALVING_LAG = 1.5  # it gets half as much if its work would have to double this often to get ahead
 HOPELESS = 1 / 40
 ON_TRIAL = 1 / 8  # at least, until it has had the work to show its pace
-TRIAL = 250_000_000
+TRIAL = 300_000_000
 
 
 class Symbolic(Correspondent):
@@ -34,6 +35,5 @@ def promise(reports: Reports, name: str) -> float:
         return ON_TRIAL
     to_beat = max((bound for other, bound in reports.bounds.items() if other != name), default=0)
     least = ON_TRIAL if outlook.work < TRIAL else HOPELESS
-    # A power of a float may differ from one machine to the next, and a quotient may not.
-    doublings = min(outlook.doublings_to(to_beat), 64)
-    return max(AHEAD / 2 ** int(doublings) / (1 + doublings % 1), least)
+    lag = outlook.doublings_to(to_beat) / HALVING_LAG
+    return max(AHEAD / (1 + lag * lag), least)

@@ -17,6 +17,7 @@ from goalward.symbolic.model import Model
 from goalward.symbolic.relations import Relations
 
 SHORTEST_GO = 1_000_000  # of one direction, in work
+PREPARATION = 3  # the forward work, for each unit that prepares the backward search
 
 
 class Step(NamedTuple):
@@ -64,13 +65,20 @@ class Bidirectional:
         while (bound := self._forward.g + self._backward.g) < self._cost:
             self.bound, self.n_steps = bound, sum(each.pace.n_steps for each in directions)
             await pause()
-            chosen, other = sorted(directions, key=lambda each: each.pace.expected)
+            chosen = self._backward if self._is_backward_due() else self._forward
             # A step that proves far harder than expected waits until the other's are as hard.
-            go = 2 * other.pace.expected - chosen.pace.expected
-            self.manager.stop = min(self.manager.stop, budget.work + max(go, SHORTEST_GO))
-            chosen.pace.spent += courses[chosen].advance()
+            go = SHORTEST_GO + chosen.pace.expected // 4
+            self.manager.stop = min(self.manager.stop, budget.work + go)
+            chosen.pace.count(courses[chosen].advance())
             if courses[chosen].has_ended:
                 return
+
+    def _is_backward_due(self) -> bool:
+        forward, backward = self._forward.pace, self._backward.pace
+        if backward.n_steps:
+            return backward.expected < forward.expected
+        # The goal states that obey the invariants may be too irregular ever to be listed.
+        return PREPARATION * backward.total < forward.total
 
     async def _look_for_meeting(self, direction: Direction, g: int, states: Diagram) -> None:
         is_forward = direction is self._forward

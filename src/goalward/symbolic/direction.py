@@ -52,8 +52,8 @@ class Direction:
         size, closed_size = states.size(), self._closed.size()
         if closed_size < SIMPLER * size:
             states, size = self._closed, closed_size
+        await self.relations.suit(await self.pace.end_step())
         await self.pace.begin_step(size, g)
-        await self.relations.suit(self.pace.expected)
         for cost in costs:
             if image := await self.relations.onwards(states, cost):
                 await on_reach(self, g + cost, image)

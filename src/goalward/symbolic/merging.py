@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 
 from goalward.symbolic.bdd.diagrams import Diagram, Operation
+from goalward.symbolic.courses import pause
 
 WORK_PER_NODE = 300  # a merge that takes more for each node that is allowed is given up
 
@@ -20,7 +21,11 @@ async def merged(
     diagrams: Iterable[Diagram], combine: Callable[[Diagram, Diagram], Operation], most_nodes: int
 ) -> list[Diagram]:
     """Neighbours are combined in pairs, then pairs of those, and so on."""
-    growing, full = list(diagrams), []
+    growing: list[Diagram] = []
+    full: list[Diagram] = []
+    for diagram in diagrams:
+        (growing if diagram.size() <= most_nodes else full).append(diagram)
+        await pause()
     while len(growing) > 1:
         pairs = zip(growing[::2], growing[1::2], strict=False)
         odd, growing = growing[len(growing) // 2 * 2 :], []

@@ -15,7 +15,7 @@ from goalward.symbolic.model import NONE, Action, Write
 # The nodes that a relation may have. Fewer, larger relations give quicker images, but take long
 # to make, so they grow with the steps that they serve. Found by trial.
 FIRST_LIMIT, GROWTH, LAST_LIMIT = 2_000, 4, 500_000
-WORTH_MERGING = 300  # the work of a step, for each node that all relations may have
+WORTH_MERGING = 300  # in work, for each node that all relations may have
 ACTION_WORK = 8_000  # of the interpreter
 
 
@@ -25,6 +25,7 @@ class Relations:
         self._invariants, self._backwards = Invariants(conditions.encoding), backwards
         self._by_cost: dict[int, list[Diagram]] = {}
         self._limit = FIRST_LIMIT
+        self._served = 0  # the work of the steps since the last merge
         # The facts of variables that some action changes, whatever their value. The relations
         # cannot keep these from clashing in a predecessor, so that is left to the constraints.
         self._loose_facts = 0
@@ -51,10 +52,11 @@ class Relations:
         return start
 
     async def suit(self, step_work: int) -> None:
-        """Merge the relations further, if a step that takes this much work makes it worthwhile."""
+        """Merge the relations further, once the steps have taken as much work as that will."""
+        self._served += step_work
         n_split = sum(len(relations) for relations in self._by_cost.values() if len(relations) > 1)
-        if self._limit < LAST_LIMIT and 0 < WORTH_MERGING * self._limit * n_split < step_work:
-            self._limit *= GROWTH
+        if self._limit < LAST_LIMIT and 0 < WORTH_MERGING * self._limit * n_split < self._served:
+            self._limit, self._served = GROWTH * self._limit, 0
             await self._merge()
 
     async def onwards(self, states: Diagram, cost: int) -> Diagram:
