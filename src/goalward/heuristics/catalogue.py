@@ -24,7 +24,7 @@ HEURISTICS = {
         "numeric.subgoaling.Subgoaling",
     ),
     "hff": Listing(
-        "relaxation.hff.FFHeuristic",
+        "relaxation.hff_choice.ChosenFF",
         "the cost of a quickly found relaxed plan",
         "numeric.subgoaling.RepeatedFF",
     ),
