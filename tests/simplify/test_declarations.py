@@ -88,10 +88,12 @@ def test_a_pass_that_is_switched_off_leaves_more_actions(name):
 def test_what_does_not_support_a_feature_stays_out(monkeypatch):
     task = grounded(parse(*LAMPS))
     assert task.features == Features.CONDITIONAL_EFFECTS
-    assert not stubborn_sets.StubbornSets(Transitions(task, Budget())).active
+    assert stubborn_sets.StubbornSets(Transitions(task, Budget())).active
     assert automorphisms.find_symmetries(Transitions(task, Budget())) is not None
     assert pruned(task, Budget(), PLENTY)[1] is not None
     monkeypatch.setattr(automorphisms, "SUPPORTS", Features.STRIPS)
     monkeypatch.setattr(h2, "SUPPORTS", Features.STRIPS)
+    monkeypatch.setattr(stubborn_sets, "SUPPORTS", Features.STRIPS)
+    assert not stubborn_sets.StubbornSets(Transitions(task, Budget())).active
     assert automorphisms.find_symmetries(Transitions(task, Budget())) is None
     assert pruned(task, Budget(), PLENTY)[1] is None
