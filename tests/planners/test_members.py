@@ -58,13 +58,18 @@ def test_each_member_of_the_default(case):
 
 def test_each_member_of_the_optimal_planner_with_each_pruning_pass(case):
     task, oracle = case
-    for member in optimal.OPTIMAL.members:
+    members = {member.name: member for member in optimal.OPTIMAL.members}
+    builder = members.pop("builder")
+    for member in members.values():
+        portfolio = alone(member)
+        if member.name == "tables":
+            portfolio = portfolio._replace(members=(builder._replace(start=0), *portfolio.members))
         passes = (
             [set(), PRUNING, *({name} for name in PRUNING)] if member.task is On.PRUNED else [set()]
         )
         for used in passes:
             setting = setting_of(task, without=frozenset(PRUNING - used))
-            outcome = outcome_of(Race(alone(member), setting).finish())
+            outcome = outcome_of(Race(portfolio, setting).finish())
             oracle.check(outcome)
             assert outcome.unsolvable or outcome.plan.optimal
             assert setting.counts.total().lower_bound * task.cost_unit <= oracle.cost

@@ -10,7 +10,8 @@ from oracle import Oracle
 from random_tasks import any_problem, moving_text, parse, seeds, variables_text
 from solving import grounded, search
 
-from goalward.heuristics.abstractions.saturated_costs import CostPartitioning
+from goalward.heuristics.abstractions.lookup_tables import TableLookup
+from goalward.heuristics.abstractions.saturated_costs import TableBuilder
 from goalward.heuristics.landmarks.hplus import OptimalRelaxation
 from goalward.heuristics.landmarks.lmcut import LandmarkCut
 from goalward.planners import optimal
@@ -39,8 +40,8 @@ def after_h2(task):
 
 
 def patterns(transitions, pairs):
-    heuristic = CostPartitioning(transitions, pairs, build=False)
-    heuristic.improve(300_000, heuristic.walk())
+    heuristic = TableLookup(transitions)
+    heuristic.adopt(TableBuilder(transitions, pairs).improve(500_000))
     return heuristic
 
 

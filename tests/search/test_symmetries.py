@@ -25,10 +25,14 @@ SWITCHES = """(define (domain d) (:predicates (on ?x) (off ?x))
   (:action flip :parameters (?x) :precondition (off ?x) :effect (and (on ?x) (not (off ?x)))))"""
 
 
-def generators(task, work=10**9):
+def symmetries_of(task, work=10**9):
     budget = Budget()
     graph = TaskGraph(task, Transitions(task, budget).layout.variables, budget)
     return automorphisms.generators(graph, task.n_basic, budget, work)
+
+
+def generators(task, work=10**9):
+    return [symmetry.facts for symmetry in symmetries_of(task, work)]
 
 
 def order_of_group(found, size):
@@ -82,6 +86,10 @@ def test_each_generator_maps_the_task_to_itself(seed, work):
     for moves in generators(task) + generators(task, work % 30_000):
         assert sorted(moves) == sorted(moves.values()) != []
         assert actions(moves) == actions({})
+    for moves, images in symmetries_of(task):
+        for action in range(task.n_actions):
+            image = images.get(action, action)
+            assert {moves.get(fact, fact) for fact in task.add[action]} == set(task.add[image])
 
 
 @given(seeds)

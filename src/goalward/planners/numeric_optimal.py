@@ -4,7 +4,7 @@ from typing import Any
 
 from goalward.heuristics.numeric.lmcut import RepeatedCut
 from goalward.heuristics.simple import Blind
-from goalward.planners.optimal import OPTIMAL, GrowingPatterns, turn
+from goalward.planners.optimal import OPTIMAL, pruning_a_star, turn
 from goalward.planners.parallel_race import race_on_cores
 from goalward.planners.portfolio import Member, On, Portfolio, Reports, Search, Setting
 from goalward.planners.race import Race
@@ -33,6 +33,12 @@ def lmcut(setting: Setting) -> Search:
     return _a_star(setting, RepeatedCut(setting.transitions))
 
 
+def patterns(setting: Setting) -> Search:
+    from goalward.planners.table_search import GrowingTables
+
+    return GrowingTables(setting, pruning_a_star)
+
+
 def _a_star(setting: Setting, heuristic: Any) -> Search:
     transitions = setting.transitions
     signs = {} if "resources" in setting.options.without else costless_resources(transitions.task)
@@ -43,9 +49,9 @@ def _a_star(setting: Setting, heuristic: Any) -> Search:
 # fmt: off
 NUMERIC_OPTIMAL = Portfolio(
     (
-        Member("blind",    blind,           On.GIVEN, share=by_bound, reads=RIVALS),
-        Member("lmcut",    lmcut,           On.GIVEN, share=by_bound, reads=RIVALS),
-        Member("patterns", GrowingPatterns, On.GIVEN, share=by_bound, reads=RIVALS, start=3),
+        Member("blind",    blind,    On.GIVEN, share=by_bound, reads=RIVALS),
+        Member("lmcut",    lmcut,    On.GIVEN, share=by_bound, reads=RIVALS),
+        Member("patterns", patterns, On.GIVEN, share=by_bound, reads=RIVALS, start=5),
     ),
     turn,
 )

@@ -122,9 +122,9 @@ class TopPlanner:
         return search
 
     def _growing_patterns(self, setting: Setting) -> Search:
-        from goalward.planners.optimal import GrowingPatterns
+        from goalward.planners.table_search import GrowingTables
 
-        return GrowingPatterns(setting, lambda own, made: self._search("patterns", made, own))
+        return GrowingTables(setting, lambda own, made: self._search("patterns", made, own))
 
     def _by_bound(self, reports: Reports, name: str) -> float:
         bounds = {each: search.graph.bound for each, search in self._searches.items()}

@@ -119,8 +119,12 @@ class StateSpace:
 
     def list_actions(self, node: i32, actions: Ints) -> cython.int:
         self.transitions.applicable(self.state(node), actions)
+        n_applicable = actions.size
         if self.stubborn is not None and self.stubborn.active:
             self.stubborn.prune(self.state(node), actions)
+        # An action may go for the sake of its twin only if no other rule has dropped that.
+        if self.symmetries is not None and actions.size == n_applicable > 1:
+            self.symmetries.prune(self.state(node), actions)
         return 0
 
     def prepare(self, node: i32, actions: Ints, out: Longs) -> cython.int:
@@ -211,10 +215,12 @@ class StateSpace:
         states: Longs = self.copy_of(nodes)
         return self.symmetries.realize(Ints(actions), cython.cast(u64p, states.data))
 
-    def recent_states(self, count: int) -> Longs:
-        """s0, and about this many states from the later half of the space, in mixed order."""
+    def sample_states(self, count: int) -> Longs:
+        """s0, and about this many others in mixed order. Half of them were expanded late."""
         size = self.size()
-        nodes = range(size - 1, size // 2, -max(1, size // (2 * count)))
+        late = range(size - 1, size // 2, -max(1, size // count))
+        spread = range(size - 1, 0, -max(1, 2 * size // count))
+        nodes = [self.link(node).parent for node in late] + list(spread)
         return self.copy_of([0, *sorted(nodes, key=_fibonacci_hash)])
 
     def copy_of(self, nodes: list[int]) -> Longs:

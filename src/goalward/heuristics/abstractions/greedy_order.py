@@ -8,8 +8,8 @@ import random
 import cython
 from cython.cimports.goalward.heuristics.abstractions.abstraction import Abstraction
 from cython.cimports.goalward.support.budget import Budget
-from cython.cimports.goalward.support.buffers import Longs, Pool
-from cython.cimports.goalward.support.native import INFINITE, i32p, i64
+from cython.cimports.goalward.support.buffers import Ints, Longs, Pool
+from cython.cimports.goalward.support.native import i64
 
 
 class RatedAbstraction:
@@ -17,20 +17,11 @@ class RatedAbstraction:
 
     def __init__(self, abstraction: Abstraction, costs: Longs) -> None:
         self.abstraction = abstraction
-        self.distances, self.claims = Longs(), Longs()
+        self.distances, self.claims, self.sampled = Longs(), Longs(), Ints()
         abstraction.goal_distances(costs.data, self.distances)
-        abstraction.saturated_costs(self.distances, self.claims)
-        for index in range(self.claims.size):
-            self.claims.data[index] = max(self.claims.data[index], 0)
-        self.has_dead_ends = False
-        for h in self.distances.data[: self.distances.size]:
-            self.has_dead_ends |= h == INFINITE
-        if self.has_dead_ends:
-            abstraction.drop_dead_ends(self.distances)
-
-    def value(self, values: i32p) -> i64:
-        number = self.abstraction.abstract_state(values)
-        return self.distances.data[number] if number >= 0 else INFINITE
+        saturated = abstraction.saturated_costs(self.distances)
+        for label in range(abstraction.n_labels):
+            self.claims.push(max(saturated[label], 0))
 
 
 def measure_stolen_costs(rated: list[RatedAbstraction], costs: Longs, budget: Budget) -> cython.int:
@@ -39,26 +30,26 @@ def measure_stolen_costs(rated: list[RatedAbstraction], costs: Longs, budget: Bu
     claimed = cython.cast(cython.p_double, pool.records(costs.size, cython.sizeof(cython.double)))
     each: RatedAbstraction
     for each in rated:
-        actions = each.abstraction.actions
+        actions, label_of = each.abstraction.actions, each.abstraction.label_of.data
         for index in range(actions.size):
-            claimed[actions.data[index]] += each.claims.data[index]
+            claimed[actions.data[index]] += each.claims.data[label_of[index]]
     for each in rated:
-        actions = each.abstraction.actions
-        budget.spend(3 * actions.size)
+        actions, label_of = each.abstraction.actions, each.abstraction.label_of.data
+        budget.spend(5 * actions.size)
         each.stolen = 0
         for index in range(actions.size):
             excess = claimed[actions.data[index]] - costs.data[actions.data[index]]
-            each.stolen += max(0.0, min(excess, each.claims.data[index]))
+            each.stolen += max(0.0, min(excess, each.claims.data[label_of[index]]))
     return 0
 
 
 def greedy_order(
-    rated: list[RatedAbstraction], values: i32p, rng: random.Random
+    rated: list[RatedAbstraction], sample: i64, rng: random.Random
 ) -> list[RatedAbstraction]:
-    """For the state whose variables have these values. Ties are broken at random."""
+    """Ties are broken at random."""
     each: RatedAbstraction
     keys = []
     for each in rated:
-        score = each.value(values) / max(each.stolen, 1.0)
+        score = each.value(sample) / max(each.stolen, 1.0)
         keys.append((-score, rng.random()))
     return [rated[place] for place in sorted(range(len(rated)), key=keys.__getitem__)]

@@ -1,20 +1,22 @@
-"""The task seen through a pattern, a few of its variables, as an explicit graph."""
+"""The task seen through a pattern, a few of its variables."""
+
+from typing import Any
 
 import cython
-from cython.cimports.goalward.heuristics.abstractions.abstraction import Abstraction
-from cython.cimports.goalward.heuristics.abstractions.projection import (
-    IN_NO_PLAN,
+from cython.cimports.goalward.heuristics.abstractions.abstraction import (
     UNREACHED,
-    Digit,
+    Abstraction,
     Hop,
 )
+from cython.cimports.goalward.heuristics.abstractions.lookup_tables import DEAD_ROW, Tables
+from cython.cimports.goalward.heuristics.abstractions.projection import Digit
 from cython.cimports.goalward.states.packing import Layout
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Longs, Pool, Records
-from cython.cimports.goalward.support.native import INFINITE, LARGEST, i32, i32p, i64, i64p, u64p
+from cython.cimports.goalward.support.native import INFINITE, i32, i32p, i64, i64p, u64p
 from cython.cimports.goalward.support.queues import CostQueue
 
-FARTHEST = cython.declare(i64, 2**31 - 2)  # distances are capped, to be stored in 32 bits
+LEAST_SATURATED = -(2**31)  # below any difference of distances, yet safe to add and subtract
 NO_HOP = cython.declare(i32, -1)
 
 
@@ -24,8 +26,8 @@ class Projection(Abstraction):
     def __init__(
         self, pattern: tuple[int, ...], layout: Layout, budget: Budget, queue: CostQueue
     ) -> None:
-        self.pattern, self.layout, self.budget, self.queue = pattern, layout, budget, queue
-        self.pool = Pool()
+        Abstraction.__init__(self, budget, queue, LEAST_SATURATED)
+        self.pattern, self.layout = pattern, layout
         self.n_digits = len(pattern)
         self.digits = cython.cast(
             cython.pointer[Digit], self.pool.records(self.n_digits, cython.sizeof(Digit))
@@ -36,8 +38,6 @@ class Projection(Abstraction):
             self.digits[place] = Digit(pattern[place], radix, self.n_codes)
             self.n_codes *= radix
         self.number_of = self.pool.ints(self.n_codes, UNREACHED)
-        self.goals = Ints()
-        self.n_states = self.n_arcs = self.n_labels = 0
 
     def abstract_state(self, values: i32p) -> i32:
         code: i32 = 0
@@ -51,76 +51,33 @@ class Projection(Abstraction):
             code += self.layout.value(state, digit.variable) * digit.stride
         return code
 
-    def goal_distances(self, costs: i64p, distances: Longs) -> cython.int:
-        return self.search_backwards(costs, distances, cython.NULL)
+    def write(self, tables: Any, row_of: Ints) -> cython.int:
+        own: Tables = tables
+        for digit in self.digits[: self.n_digits]:
+            own.digit_variable.push(digit.variable)
+            own.digit_stride.push(digit.stride)
+            own.digit_owner.push(own.first_code.size)
+        own.first_code.push(own.row_of_code.size)
+        for state in self.number_of[: self.n_codes]:
+            own.row_of_code.push(row_of.data[state] if state >= 0 else DEAD_ROW)
+        return self.budget.spend(3 * self.n_codes)
 
-    def saturated_costs(self, distances: Longs, costs: Longs) -> cython.int:
-        by_label: Longs = Longs()
-        by_label.resize(self.n_labels, -LARGEST)
-        h, needed, first_arc = distances.data, by_label.data, self.first_arc.data
-        for target in range(self.n_states):
-            if h[target] != INFINITE:
-                for arc in self.arcs[first_arc[target] : first_arc[target + 1]]:
-                    needed[arc.label] = max(needed[arc.label], h[arc.source] - h[target])
-        costs.clear()
-        costs.claim(self.actions.size)
-        for index in range(self.actions.size):
-            costs.data[index] = needed[self.label_of.data[index]]
-        return self.budget.spend(200 + self.actions.size + 2 * self.n_states + 2 * self.n_arcs)
+    def size(self) -> i64:
+        return Abstraction.size(self) + self.n_codes
 
-    def drop_dead_ends(self, distances: Longs) -> cython.int:
-        for code in range(self.n_codes):
-            if self.number_of[code] >= 0 and distances.data[self.number_of[code]] == INFINITE:
-                self.number_of[code] = IN_NO_PLAN
-        return 0
-
-    def label_costs(self, costs: i64p) -> Longs:
-        """A label costs as much as its cheapest action."""
-        cheapest: Longs = Longs()
-        cheapest.resize(self.n_labels, LARGEST)
-        for index in range(self.actions.size):
-            label = self.label_of.data[index]
-            cheapest.data[label] = min(cheapest.data[label], costs[self.actions.data[index]])
-        return cheapest
-
-    def search_backwards(
-        self, costs: i64p, distances: Longs, next_hop: cython.pointer[Hop]
-    ) -> cython.int:
-        """Dijkstra's algorithm from the goals. Unless `next_hop` is NULL, it gets the paths."""
-        label_costs = self.label_costs(costs)
-        distances.clear()
-        distances.resize(self.n_states, INFINITE)
-        distance, cost, first_arc = distances.data, label_costs.data, self.first_arc.data
-        queue = self.queue
-        queue.clear()
-        for goal in self.goals.data[: self.goals.size]:
-            distance[goal] = 0
-            queue.push(0, goal)
-        while (target := queue.pop()) >= 0:
-            settled = queue.key
-            if settled > distance[target]:
-                continue
-            for arc in self.arcs[first_arc[target] : first_arc[target + 1]]:
-                offer = min(settled + cost[arc.label], FARTHEST)
-                if offer < distance[arc.source]:
-                    distance[arc.source] = offer
-                    queue.push(offer, arc.source)
-                    if next_hop:
-                        next_hop[arc.source] = Hop(arc.label, target)
-        return self.budget.spend(200 + self.actions.size + 15 * self.n_states + 2 * self.n_arcs)
-
-    def cheapest_plan(self, costs: i64p) -> Records | None:
-        """The hops from the initial state to a goal, or None if there is no way."""
+    def cheapest_plan(self, costs: i64p, state: u64p) -> Records | None:
+        """The hops from the state to a goal, or None if there is no way."""
         pool: Pool = Pool()
         next_hop = cython.cast(cython.pointer[Hop], pool.records(self.n_states, cython.sizeof(Hop)))
         for goal in self.goals.data[: self.goals.size]:
             next_hop[goal].label = NO_HOP
         distances: Longs = Longs()
-        self.search_backwards(costs, distances, next_hop)
-        if not self.n_states or distances.data[0] == INFINITE:
+        self.goal_distances(costs, distances, next_hop)
+        start = self.number_of[self.code_of(state)]
+        if start < 0 or distances.data[start] == INFINITE:
             return None
         plan: Records = Records(cython.sizeof(Hop))
-        hop = next_hop[0]
+        hop = next_hop[start]
         while hop.label != NO_HOP:
             cython.cast(cython.pointer[Hop], plan.claim(1))[0] = hop
             hop = next_hop[hop.target]

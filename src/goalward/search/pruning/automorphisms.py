@@ -8,19 +8,24 @@ and Markov 2008). Some symmetries may be missed, but each that is found has been
 
 import cython
 from cython.cimports.goalward.search.pruning.colour_refinement import Partition
-from cython.cimports.goalward.search.pruning.symmetries import Symmetries, SymmetryGenerators
+from cython.cimports.goalward.search.pruning.symmetries import (
+    Symmetries,
+    SymmetryGenerators,
+    TwinActions,
+)
 from cython.cimports.goalward.search.pruning.task_graph import TaskGraph
 from cython.cimports.goalward.states.successors import Transitions
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Pool, row_at
 from cython.cimports.goalward.support.native import bit, i32, i32p, i64, u8p
 
-from goalward.search.pruning.permutations import small_group
+from goalward.search.pruning.permutations import Symmetry, small_group, with_conjugates
 from goalward.task.features import Features
 
 SUPPORTS = Features.CLASSICAL  # what TaskGraph shows
 WORK = 100_000_000  # about 0.15 s, which is lost if the task has no symmetries
 WORK_PER_MENTION = 200  # about what the graph and its first refinement take
+CONJUGATING_WORK = 20_000_000
 MOST_GENERATORS = 120  # each is tried on every generated state
 STAYS = cython.declare(i32, -1)
 
@@ -213,8 +218,8 @@ def sorted_members(partition: Partition, cell: i32) -> Ints:
     return vertices
 
 
-def generators(graph: TaskGraph, n_facts: i32, budget: Budget, stop: i64) -> list[dict[int, int]]:
-    """Permutations of the first `n_facts` vertices, each as those that it moves.
+def generators(graph: TaskGraph, n_facts: i32, budget: Budget, stop: i64) -> list[Symmetry]:
+    """Those that move some of the first `n_facts` vertices.
 
     Trying the lowest numbers first gives swaps of neighbours, by which a state can be sorted.
     """
@@ -231,7 +236,7 @@ def generators(graph: TaskGraph, n_facts: i32, budget: Budget, stop: i64) -> lis
             matcher.target.individualise(fact)
 
     orbits: Orbits = Orbits(n_facts)
-    found: list[dict[int, int]] = []
+    found: list[Symmetry] = []
     for fact, trail_size in reversed(path):
         matcher.undo(trail_size)
         failed = set()
@@ -243,29 +248,38 @@ def generators(graph: TaskGraph, n_facts: i32, budget: Budget, stop: i64) -> lis
             if orbits.root(other) == orbits.root(fact) or orbits.root(other) in failed:
                 continue
             if moves := matcher.automorphism(fact, other):
-                found.append({old: new for old, new in moves.items() if old < n_facts})
-                for old, new in found[-1].items():
+                facts = {old: new for old, new in moves.items() if old < n_facts}
+                action_at = graph.action_at
+                actions = {
+                    action_at[old]: action_at[moves[old]] for old in moves if old in action_at
+                }
+                found.append(Symmetry(facts, actions))
+                for old, new in facts.items():
                     orbits.unite(old, new)
             else:
                 failed.add(orbits.root(other))
     return found
 
 
-def _generators_of(transitions: Transitions) -> SymmetryGenerators | None:
+def _generators_of(transitions: Transitions) -> tuple[SymmetryGenerators, TwinActions] | None:
     task, variables, budget = transitions.task, transitions.layout.variables, transitions.budget
     if task.features not in SUPPORTS or WORK_PER_MENTION * task.size > WORK:
         return None
     stop = budget.work + WORK
-    permutations = generators(TaskGraph(task, variables, budget), task.n_basic, budget, stop)
-    if not permutations:
+    found = generators(TaskGraph(task, variables, budget), task.n_basic, budget, stop)
+    if not found:
         return None
-    return SymmetryGenerators(small_group(permutations, budget) or permutations, variables, budget)
+    permutations = [symmetry.facts for symmetry in found]
+    return (
+        SymmetryGenerators(small_group(permutations, budget) or permutations, variables, budget),
+        TwinActions(with_conjugates(found, budget, CONJUGATING_WORK), variables, budget),
+    )
 
 
 def find_symmetries(transitions: Transitions) -> Symmetries | None:
     """Symmetries that keep the goal, though not the initial state. None if none was found.
 
-    All forks of the transitions share the generators, which the first caller's budget pays for.
+    All forks of the transitions share the generators.
     """
     shared = transitions.shared(_generators_of)
-    return None if shared is None else Symmetries(shared, transitions)
+    return None if shared is None else Symmetries(*shared, transitions)

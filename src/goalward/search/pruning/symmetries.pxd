@@ -3,7 +3,7 @@ cimport cython
 from goalward.states.packing cimport Layout
 from goalward.states.successors cimport Transitions
 from goalward.support.buffers cimport Ints, Pool, Records
-from goalward.support.native cimport i32, u64
+from goalward.support.native cimport i32, i64, u64
 
 # What a generator does to one variable: `target` takes the image of the value of `source`.
 cdef struct VariableMove:
@@ -19,13 +19,23 @@ cdef class SymmetryGenerators:
     cdef Ints value_images
 
 @cython.final
+cdef class TwinActions:
+    cdef SymmetryGenerators symmetries
+    cdef Pool pool
+    cdef i64 words  # in a set of those
+    cdef u64* lowering  # by action: the set of those that map it to an action with a lower number
+
+@cython.final
 cdef class Symmetries:
+    cdef TwinActions twins
+    cdef u64* fixing  # the set of their symmetries that leave the state at hand as it is
     cdef SymmetryGenerators generators
     cdef Transitions transitions
     cdef Layout layout
     cdef Pool pool
     cdef u64* scratch  # one state
     cdef int canonicalize(self, u64* state, Ints used) except -1
+    cdef int prune(self, u64* state, Ints actions) except -1
     cdef void permute(self, u64* state, VariableMove* first, VariableMove* end) noexcept
     cdef list realize(self, Ints actions, u64* states)
     cdef list to_canonical(self, u64* state)

@@ -8,6 +8,7 @@ import cython
 from cython.cimports.goalward.search.pruning.symmetries import VariableMove
 from cython.cimports.goalward.states.packing import Layout, field_bits, write
 from cython.cimports.goalward.states.successors import Transitions
+from cython.cimports.goalward.support.bitsets import bitset_words, clear_words, set_bit
 from cython.cimports.goalward.support.budget import Budget
 from cython.cimports.goalward.support.buffers import Ints, Pool, Records
 from cython.cimports.goalward.support.native import (
@@ -16,11 +17,12 @@ from cython.cimports.goalward.support.native import (
     i32p,
     i64,
     same_words,
+    u64,
     u64p,
 )
 from cython.cimports.goalward.task.variables import Variables
 
-from goalward.search.pruning.permutations import Permutation
+from goalward.search.pruning.permutations import Permutation, Symmetry
 
 
 class SymmetryGenerators:
@@ -49,6 +51,21 @@ class SymmetryGenerators:
             self.first_move.push(self.moves.size)
 
 
+class TwinActions:
+    """What some symmetries do to the actions. Searches may share it."""
+
+    def __init__(self, symmetries: list[Symmetry], variables: Variables, budget: Budget) -> None:
+        self.symmetries = SymmetryGenerators([each.facts for each in symmetries], variables, budget)
+        self.pool, self.words = Pool(), bitset_words(len(symmetries) - 1)
+        self.lowering = self.pool.words(variables.task.n_actions * self.words)
+        action: i64
+        for number, symmetry in enumerate(symmetries):
+            budget.spend(30 * len(symmetry.actions))
+            for action, image in symmetry.actions.items():
+                if image < action:
+                    set_bit(self.lowering + action * self.words, number)
+
+
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
@@ -59,10 +76,42 @@ def new_value(layout: Layout, state: u64p, move: cython.pointer[VariableMove], i
 class Symmetries:
     """The generators at work in one search, on its budget."""
 
-    def __init__(self, generators: SymmetryGenerators, transitions: Transitions) -> None:
+    def __init__(
+        self, generators: SymmetryGenerators, twins: TwinActions, transitions: Transitions
+    ) -> None:
         self.generators, self.transitions, self.layout = generators, transitions, transitions.layout
         self.pool = Pool()
         self.scratch = self.pool.words(self.layout.words)
+        self.twins, self.fixing = twins, self.pool.words(twins.words)
+
+    def prune(self, state: u64p, actions: Ints) -> cython.int:
+        """Of all applicable actions, drop each that leads to a twin of a lower one's successor.
+
+        It does so if a symmetry that leaves the state as it is maps it to that lower one.
+        """
+        layout, symmetries, words = self.layout, self.twins.symmetries, self.twins.words
+        moves = cython.cast(cython.pointer[VariableMove], symmetries.moves.memory)
+        first_move, images = symmetries.first_move.data, symmetries.value_images.data
+        clear_words(self.fixing, words)
+        n_steps: i64 = 0
+        for number in range(symmetries.first_move.size - 1):
+            for place in range(first_move[number], first_move[number + 1]):
+                n_steps += 1
+                move = moves + place
+                if new_value(layout, state, move, images) != layout.value(state, move.target):
+                    break
+            else:
+                set_bit(self.fixing, number)
+        self.transitions.budget.spend(5 * n_steps + actions.size * words)
+        n_kept: i64 = 0
+        for action in actions.data[: actions.size]:
+            lowering: u64 = 0
+            for word in range(words):
+                lowering |= self.twins.lowering[action * words + word] & self.fixing[word]
+            actions.data[n_kept] = action
+            n_kept += not lowering
+        actions.truncate(n_kept)
+        return 0
 
     def canonicalize(self, state: u64p, used: Ints | None) -> cython.int:
         """Apply generators for as long as one makes the state lexicographically smaller."""

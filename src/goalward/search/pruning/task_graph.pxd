@@ -13,6 +13,7 @@ cdef enum:
 
 @cython.final
 cdef class TaskGraph:
+    cdef dict action_at  # by vertex, for those of actions
     cdef readonly i32 size
     cdef Lists cells  # the vertices of each colour
     cdef Lists neighbours  # by vertex

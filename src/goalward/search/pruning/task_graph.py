@@ -78,8 +78,10 @@ class TaskGraph:
         for variable in range(variables.size):
             vertex = edges.new_vertex(("variable", variables.has_none.data[variable]))
             edges.join_all(vertex, variables.facts.of(variable), OWNS)
+        self.action_at = {}
         for action in range(task.n_actions):
             budget.spend(100)
+            self.action_at[edges.colours.size] = action
             edges.add_action(task, action)
         for axiom in range(task.axiom_head.size):
             vertex = edges.new_vertex("axiom")
