@@ -132,7 +132,7 @@ def test_a_paused_search_is_freed_at_once():
     assert engine.run(25_000_000) is None and engine.outlook().bound > 0
     gc.disable()
     try:
-        remains = weakref.ref(engine._contest.farthest()._search._forward)
+        remains = weakref.ref(engine._contest._contenders[0].search._forward)
         del engine
         assert remains() is None
     finally:

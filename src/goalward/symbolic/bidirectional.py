@@ -15,6 +15,7 @@ from goalward.symbolic.direction import Direction
 from goalward.symbolic.encoding import Encoding
 from goalward.symbolic.model import Model
 from goalward.symbolic.relations import Relations
+from goalward.symbolic.sifting import sifted_order
 
 SHORTEST_GO = 1_000_000  # of one direction, in work
 PREPARATION = 3  # the forward work, for each unit that prepares the backward search
@@ -54,6 +55,13 @@ class Bidirectional:
         await self._look_for_meeting(self._forward, 0, initial)
         await self._alternate()
         return self._meeting and await self._path_through(self._meeting)
+
+    async def better_order(self, work: int) -> list[int] | None:
+        """One that suits the states that it has found, if about this much work finds one."""
+        if not self.n_steps:
+            return None
+        sets = [each.closed for each in (self._forward, self._backward) if each.pace.n_steps]
+        return await sifted_order(self._encoding, sets, work)
 
     async def _alternate(self) -> None:
         """Advance whichever direction has the easier step before it."""

@@ -1,18 +1,21 @@
 """The same search under several orders of the variables, of which the quickest stays.
 
-One order can make it a hundred times slower than another, and nothing cheap foretells which.
+One order can make it a hundred times slower than another, and nothing cheap foretells which. So
+several start, and after each round the slower half leaves. From time to time the champion is then
+challenged by the order that best suits the states that it has found.
 """
 
-import math
 from typing import NamedTuple
 
 from goalward.search.engine import DEAD_END
-from goalward.symbolic.bidirectional import Bidirectional
-from goalward.symbolic.courses import Course
+from goalward.symbolic.bidirectional import Bidirectional, Step
+from goalward.symbolic.courses import Course, pause
 from goalward.symbolic.model import Model
+from goalward.symbolic.orders import candidate_orders
 
 # Each order's first trial, in work. Most of an action's goes on its relations. Found by trial.
 FIRST_TRIAL, TRIAL_PER_ACTION = 25_000_000, 40_000
+REIGN = 8  # how much the champion's work grows from one challenge to the next
 LARGEST_BOUND = DEAD_END // 2
 
 
@@ -26,19 +29,19 @@ class Contender:
     """The search under one order, and how it has got on."""
 
     def __init__(self, model: Model, order: list[int]) -> None:
-        self._search, self._parts = Bidirectional(model, order), model.task.scale.parts
-        self.course = Course(self._search.cheapest_path, model.budget)
+        self.search, self._parts = Bidirectional(model, order), model.task.scale.parts
+        self.course = Course(self.search.cheapest_path, model.budget)
         self.work = self.bound = 0
         self._milestones = [Milestone(0, 0, 0)]
 
     def advance(self, stop: int) -> None:
-        self._search.manager.stop = stop
+        self.search.manager.stop = stop
         self.work += self.course.advance()
-        self.bound = min(self._search.bound // self._parts, LARGEST_BOUND)
-        if (self.bound, self._search.n_steps) > self._milestones[-1][:2]:
-            self._milestones.append(Milestone(self.bound, self._search.n_steps, self.work))
+        self.bound = min(self.search.bound // self._parts, LARGEST_BOUND)
+        if (self.bound, self.search.n_steps) > self._milestones[-1][:2]:
+            self._milestones.append(Milestone(self.bound, self.search.n_steps, self.work))
 
-    def rank_at(self, work: float) -> tuple[int, int, int]:
+    def rank_at(self, work: int) -> tuple[int, int, int]:
         """How far it had come with this much work, and how early."""
         bound, n_steps, reached_at = max(each for each in self._milestones if each.work <= work)
         return bound, n_steps, -reached_at
@@ -49,30 +52,46 @@ class Contender:
 
 
 class Contest:
-    """After each round the slowest leaves, and the work of a trial doubles."""
+    def __init__(self, model: Model, seed: int) -> None:
+        self._model, self._seed = model, seed
+        self._contenders: list[Contender] = []  # the favourite first
+        self.stop = 0  # set this, in work, each time before `hold` is resumed
+        self.bound = 0  # the highest that any has proved
 
-    def __init__(self, model: Model, orders: list[list[int]]) -> None:
-        self._budget = model.budget
-        self._contenders = [Contender(model, order) for order in orders]  # the favourite first
-        self._trial = FIRST_TRIAL + TRIAL_PER_ACTION * model.task.n_actions
+    def gain(self) -> float:
+        farthest = max(self._contenders, key=lambda each: each.bound, default=None)
+        return farthest.gain() if farthest else 0
 
-    def farthest(self) -> Contender:
-        return max(self._contenders, key=lambda contender: contender.rank_at(math.inf))
+    async def hold(self) -> list[Step] | None:
+        """Gives a cheapest path, or None if there is none."""
+        model = self._model
+        self._contenders = [Contender(model, o) for o in await candidate_orders(model, self._seed)]
+        trial = FIRST_TRIAL + TRIAL_PER_ACTION * model.task.n_actions
+        while True:
+            if winner := await self._round(trial):
+                return winner.course.result
+            if len(self._contenders) > 1:
+                trial *= 2
+                continue
+            champion = self._contenders[0]
+            if order := await champion.search.better_order(champion.work):
+                self._contenders.append(Contender(model, order))
+                if winner := await self._round(trial):
+                    return winner.course.result
+            trial *= REIGN
 
-    def advance(self, stop: int) -> Contender:
-        """Take one of them to its next pause, and give it."""
-        contender, due = self._next()
-        contender.advance(int(min(stop, self._budget.work + due)))
-        return contender
-
-    def _next(self) -> tuple[Contender, float]:
-        """With the work that is still due to it."""
-        while len(self._contenders) > 1:
-            for place, contender in enumerate(self._contenders):
-                # The favourite is a round ahead, as its work is the least likely to be wasted.
-                if (due := self._trial * (1 if place else 2) - contender.work) > 0:
-                    return contender, due
-            self._contenders.sort(key=lambda each: each.rank_at(self._trial), reverse=True)
-            self._contenders.pop()
-            self._trial *= 2
-        return self._contenders[0], math.inf
+    async def _round(self, trial: int) -> Contender | None:
+        """Gives one that has ended, if any has. Otherwise the slower half leaves."""
+        budget, contenders = self._model.budget, self._contenders
+        for contender in contenders:
+            # The favourite is a round ahead, as its work is the least likely to be wasted.
+            due = 2 * trial if contender is contenders[0] else trial
+            while contender.work < due:
+                contender.advance(min(self.stop, budget.work + due - contender.work))
+                self.bound = max(self.bound, contender.bound)
+                if contender.course.has_ended:
+                    return contender
+                await pause()
+        contenders.sort(key=lambda contender: contender.rank_at(trial), reverse=True)
+        del contenders[(len(contenders) + 1) // 2 :]
+        return None

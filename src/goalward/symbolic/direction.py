@@ -23,13 +23,13 @@ class Direction:
         self.g = 0  # all states with a lower one have been expanded
         # By rising g: the states that a step with a cost reaches, then those that free steps add.
         self._layers = {0: [start]}
-        self._closed = start  # all of those
+        self.closed = start  # all of those
         self._open: defaultdict[int, list[Diagram]] = defaultdict(list)  # by g
 
     async def search(self, on_reach: OnReach) -> None:
         """Until no state is open. `on_reach` hears of all that it generates, with their g."""
         g, frontier = 0, await self.relations.prepare(self.start)
-        self._closed = frontier
+        self.closed = frontier
         while True:
             await self._expand_layer(frontier, g, on_reach)
             if not self._open:
@@ -49,9 +49,9 @@ class Direction:
 
     async def _expand(self, states: Diagram, g: int, costs: list[int], on_reach: OnReach) -> None:
         # States that were expanded before give nothing new, and with them the set may be simpler.
-        size, closed_size = states.size(), self._closed.size()
+        size, closed_size = states.size(), self.closed.size()
         if closed_size < SIMPLER * size:
-            states, size = self._closed, closed_size
+            states, size = self.closed, closed_size
         await self.relations.suit(await self.pace.end_step())
         await self.pace.begin_step(size, g)
         for cost in costs:
@@ -62,14 +62,14 @@ class Direction:
     async def _close(self, g: int) -> Diagram:
         """Move the open states with this g to a layer, and give those that are new."""
         states = await union_of(self._open.pop(g, [self.start.manager.nothing]))
-        if states := await self.relations.sifted(await (states - self._closed)):
-            self._closed = await (self._closed | states)
+        if states := await self.relations.sifted(await (states - self.closed)):
+            self.closed = await (self.closed | states)
             self._layers.setdefault(g, []).append(states)
         return states
 
     async def nearest(self, states: Diagram, limit: float) -> tuple[int, Diagram] | None:
         """The least g below the limit at which some of these states are closed, and those."""
-        if limit > 0 and (states := await (states & self._closed)):
+        if limit > 0 and (states := await (states & self.closed)):
             for g in [g for g in self._layers if g < limit]:
                 for part in self._layers[g]:
                     if shared := await (states & part):

@@ -39,6 +39,10 @@ class Encoding:
         self._value_of = {f: value for domain in model.domains for value, f in enumerate(domain)}
         self._all_ones = [self._ones(variable) for variable in range(len(order))]
 
+    def level_of(self, variable: int) -> int:
+        """Its first."""
+        return self._levels[variable].start
+
     def all_of(self, tests: list[Test]) -> Diagram:
         self.model.budget.charge(TEST_WORK * (2 + len(tests)))
         return self.manager.stack([test.states for test in sorted(tests, key=_depth)])
@@ -105,7 +109,7 @@ class Encoding:
         return Test(levels.start, ones)
 
     def _among(self, variable: int, values: int, later: bool = False) -> Test:
-        level = self._levels[variable].start
+        level = self.level_of(variable)
         return Test(level, self._halve(values, len(self.model.domains[variable]), level + later))
 
     def _halve(self, chosen: int, n_values: int, level: int) -> Diagram:

@@ -1,7 +1,6 @@
 """Symbolic search as a portfolio sees it: it takes turns, proves bounds and gives a plan."""
 
 import math
-from functools import partial
 from typing import Any, NamedTuple
 
 from goalward.search.engine import DEAD_END, Counts, Ending
@@ -12,7 +11,6 @@ from goalward.symbolic.contest import Contest
 from goalward.symbolic.courses import Course
 from goalward.symbolic.encoding import n_bits
 from goalward.symbolic.model import Model
-from goalward.symbolic.orders import candidate_orders
 from goalward.task.features import Features, Preserves
 from goalward.task.task import Task
 
@@ -42,44 +40,31 @@ class SymbolicSearch:
         self, transitions: Transitions, counts: Counts, mutexes: Any = None, seed: int = 0
     ) -> None:
         self._transitions, self._counts, self._budget = transitions, counts, transitions.budget
-        self._model = model = Model(transitions, mutexes)
-        self._ordering = Course(partial(candidate_orders, model, seed), self._budget)
-        self._contest: Contest | None = None
+        self._model = Model(transitions, mutexes)
+        self._contest = Contest(self._model, seed)
+        self._course = Course(self._contest.hold, self._budget)
 
     def run(self, work: int = 0) -> Ending | None:
         """Search to the end, or for about this much work. None if it has not ended."""
-        stop = self._budget.work + work if work else DEAD_END
-        model = self._model
+        model, contest = self._model, self._contest
         if model.task.features not in SUPPORTS or sum(map(n_bits, model.domains)) > MOST_BITS:
             return Ending(self._transitions)
-        try:
-            while self._budget.work < stop:
-                if ending := self._advance(stop):
-                    return ending
-        except MemoryError:
-            self._contest = None
-            return Ending(self._transitions)
-        return None
-
-    def outlook(self) -> Outlook:
-        if self._contest is None:
-            return Outlook(self._budget.work, 0, 0)
-        farthest = self._contest.farthest()
-        return Outlook(self._budget.work, farthest.bound, farthest.gain())
-
-    def _advance(self, stop: int) -> Ending | None:
-        if not self._ordering.has_ended:
-            self._ordering.advance()
-            return None
-        self._contest = self._contest or Contest(self._model, self._ordering.result)
-        contender = self._contest.advance(stop)
-        if self._model.task.preserves >= Preserves.A_CHEAPEST_PLAN:
-            self._counts.lower_bound = max(self._counts.lower_bound, contender.bound)
-        if not contender.course.has_ended:
-            return None
-        path = contender.course.result
+        contest.stop = self._budget.work + work if work else DEAD_END
+        while not self._course.has_ended:
+            if self._budget.work >= contest.stop:
+                return None
+            try:
+                self._course.advance()
+            except MemoryError:
+                return Ending(self._transitions)
+            if model.task.preserves >= Preserves.A_CHEAPEST_PLAN:
+                self._counts.lower_bound = contest.bound
+        path = self._course.result
         plan = None if path is None else _plan_along(path, self._transitions)
         return Ending(self._transitions, plan, optimal=True, exhaustive=True)
+
+    def outlook(self) -> Outlook:
+        return Outlook(self._budget.work, self._contest.bound, self._contest.gain())
 
 
 def _plan_along(path: list[Step], transitions: Transitions) -> list[int]:

@@ -39,7 +39,7 @@ MOST_CACHE_BITS = cython.declare(i32, 24)
 class Manager:
     """The owner of some diagrams. Only diagrams of one manager can be combined."""
 
-    nodes: Nodes
+    nodes = cython.declare(Nodes, visibility="readonly")
     operations: Operations
     budget: Budget
     stop = cython.declare(i64, visibility="public")  # in work
@@ -117,7 +117,7 @@ class Diagram:
     """A set or a relation, which is false if it is empty. Its nodes last as long as it does."""
 
     manager = cython.declare(Manager, visibility="readonly")
-    root: i32
+    root = cython.declare(i32, visibility="readonly")  # its place in the nodes' `roots`
 
     def __dealloc__(self) -> None:
         if self.manager is not None and self.manager.nodes is not None:
