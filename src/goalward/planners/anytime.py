@@ -129,6 +129,7 @@ METHODS: dict[str, tuple[Method, float]] = {  # with the share that each gets wi
 
 IMPROVEMENT = Portfolio(
     (
+        Member("optimal", optimal_race, On.GIVEN, share=1.5),  # first, as it ends a small task
         *(
             Member(
                 name,
@@ -139,7 +140,6 @@ IMPROVEMENT = Portfolio(
             )
             for name, (method, least) in METHODS.items()
         ),
-        Member("optimal", optimal_race, On.GIVEN, share=1.5),
     ),
     turn,
 )

@@ -14,8 +14,8 @@ from goalward.plans.shortening import Neighbourhood
 from goalward.search.engine import Counts
 
 # All were found by trial on competition tasks.
-LEAST_SLICE = 700_000
-SLICE_PER_MENTION = 10
+LEAST_SLICE = 650_000
+SLICE_PER_MENTION, SLICE_PER_STEP = 10, 2000
 SLICE_SHARE = 150  # a slice also has one part in so many of the work that the plan took
 SLICES = 6  # for all together, and one more for each per cent that is gained
 BEAM_SLICES, BEAM_WIDTH = 4, 32  # a beam gains nothing until it ends, so it gets several at once
@@ -49,7 +49,8 @@ def _take_turns(job: Job, work_so_far: int, without: frozenset[str]) -> None:
     from goalward.plans.methods import look_nearby, reinsertion
 
     best, budget, size = job.best, job.budget, job.task.size
-    work = LEAST_SLICE + SLICE_PER_MENTION * size + work_so_far // SLICE_SHARE
+    work = LEAST_SLICE + SLICE_PER_MENTION * size + SLICE_PER_STEP * len(best.actions)
+    work += work_so_far // SLICE_SHARE
     most = MOST_WORK + MOST_PER_MENTION * size + work_so_far // MOST_SHARE
     reinserting = reinsertion(job)
     turns: dict[str, Callable[[], object]] = {
@@ -57,6 +58,9 @@ def _take_turns(job: Job, work_so_far: int, without: frozenset[str]) -> None:
         "nearby": lambda: job.run(look_nearby(job, work, is_narrow=True), most),
         "reinsertion": lambda: job.run(reinserting, work),
     }
+    if job.task.numbers is not None:  # a corridor leaves numbers free, and so is hardly narrower
+        turns["nearby"] = lambda: job.run(look_nearby(job, (SLICES - 1) * work, False), most)
+        turns = dict(reversed(turns.items()))
     queue = deque(name for name in turns if name not in without)
     started, first_cost, gained = budget.work, best.cost, 0.0
     while queue and budget.work - started < min(work * (SLICES + 100 * gained), most):

@@ -36,11 +36,9 @@ class Incumbent:
             optimal=is_cheapest and self.task.preserves >= Preserves.A_CHEAPEST_PLAN
         )
 
-    def offer(self, transitions: Transitions, actions: list[int], or_equal: bool = False) -> None:
+    def offer(self, transitions: Transitions, actions: list[int]) -> None:
         """Drop the plan's needless actions, and keep it if it is better."""
-        self.take(
-            transitions, without_needless_actions(transitions, actions, ELIMINATION), or_equal
-        )
+        self.take(transitions, without_needless_actions(transitions, actions, ELIMINATION))
 
     def take(self, transitions: Transitions, actions: list[int], or_equal: bool = False) -> None:
         """Keep the plan as it is, if it is better. A search may also want one that is as good."""

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 from goalward.plans.incumbent import Incumbent
-from goalward.plans.shortening import is_plan
+from goalward.plans.shortening import is_plan, without_needless_actions
 from goalward.search.engine import DEAD_END, Counts
 from goalward.states.successors import Transitions
 
 BETWEEN_YIELDS = 20_000  # the work of a method's own Python code
+ELIMINATION_PER_STEP = 3000  # enough to look for needless actions in a few hundred steps
 
 
 class Job:
@@ -42,7 +43,9 @@ class Job:
     def propose(self, actions: list[int]) -> None:
         """Offer what may not be a plan. One that is only as good is taken, as it opens new ways."""
         if actions != self.best.actions and is_plan(self.transitions, actions):
-            self.best.offer(self.transitions, actions, or_equal=True)
+            work = ELIMINATION_PER_STEP * len(actions)
+            fewer = without_needless_actions(self.transitions, actions, work)
+            self.best.take(self.transitions, fewer, or_equal=True)
 
     def cost_of(self, actions: list[int]) -> int:
         """Rounded, as the engines add it up."""
