@@ -17,10 +17,12 @@ from cython.cimports.goalward.support.native import (
 )
 from cython.cimports.goalward.support.queues import Heap
 
-BeamNode = cython.struct(g=i64, depth=i32, is_reached=cython.char)
+BeamNode = cython.struct(g=i64, h=i64, depth=i32, is_reached=cython.char)
 
 # A node is dropped if this much of a value in costs takes it to the bound. Found by trial.
 TRUSTED = cython.declare(cython.double, 0.6)
+HOPE = cython.declare(cython.double, 0.8)
+PRIOR = cython.declare(cython.double, 0.25)  # the weight of that hope, in parts of the way
 FINENESS = cython.declare(cython.double, 16)  # of ranks, in a unit of cost
 
 
@@ -72,6 +74,18 @@ class BeamSearch(Engine):
         self.preferred, self.ranking, self.relaxed_plan = Lists(), Heap(), Ints()
         self.node(0).is_reached = True
 
+    def forecast(self) -> float:
+        """What its plan will cost, in parts of the bound, if h goes on falling as it has.
+
+        At first, that is taken to be a little less than the bound.
+        """
+        if not self.expanded.size:
+            return HOPE
+        leader = self.node(self.expanded.data[0])
+        first_h: cython.double = max(self.node(0).h, 1)
+        spent, left = leader.g / cython.cast(cython.double, self.bound), leader.h / first_h
+        return spent + left * (spent + PRIOR * HOPE) / (max(1 - left, 0) + PRIOR)
+
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
@@ -102,7 +116,7 @@ class BeamSearch(Engine):
     def rank(self, place: i64, lane: i32) -> cython.int:
         """Ties go to the child of the better parent."""
         number, h = self.layer.data[place], self.values.data[lane]
-        g = self.node(number).g
+        g, self.node(number).h = self.node(number).g, h
         if h < self.least_h:
             self.least_h, self.progress_depth = h, self.depth
         if h != INFINITE and (self.heuristic.unit is None or g + TRUSTED * h < self.bound):

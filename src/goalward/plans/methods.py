@@ -3,6 +3,7 @@
 Each imports what it needs when it starts, since a small task's polish may not get that far.
 """
 
+import math
 from collections.abc import Generator, Iterator
 from itertools import count, cycle
 from typing import Any, NamedTuple
@@ -63,6 +64,7 @@ class Beam(NamedTuple):
 
     is_choosy: bool
     by_steps: bool  # h counts steps, which is quicker where costs differ, and has fewer plateaus
+    doubt: float = math.inf  # it gives up if it is paused with a higher forecast
 
     def heuristic(self, transitions: Transitions) -> Any:
         from goalward.heuristics.pricing import Pricing
@@ -91,7 +93,7 @@ class Beam(NamedTuple):
             patience=15 + len(rival) // 4,
             seed=next(job.seeds),
         )
-        while not beam.run(job.work_left):
+        while not beam.run(job.work_left) and beam.forecast() <= self.doubt:
             yield
         return beam.plan
 
