@@ -2,13 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import count, product
 from typing import NamedTuple
 
-from goalward.heuristics.landmarks.landmark_count import LandmarkCount
-from goalward.heuristics.pricing import Pricing
-from goalward.heuristics.relaxation.hadd import AdditiveFF
-from goalward.heuristics.relaxation.hff import FFHeuristic
 from goalward.planners.optimal import OPTIMAL
 from goalward.planners.parallel_race import race_on_cores
 from goalward.planners.portfolio import Correspondent, Member, On, Portfolio, Reports, Setting
@@ -17,8 +12,6 @@ from goalward.plans.job import Job, Method
 from goalward.plans.methods import Beam, beams, nearby, reinsertion, windows
 from goalward.plans.plan import Plan, plan_of
 from goalward.search.engine import Ending
-from goalward.search.engines.lazy import LazySearch
-from goalward.search.evaluators import ByLandmarks
 from goalward.task.task import Task
 
 # The constants and shares were found by trial on competition tasks.
@@ -27,8 +20,6 @@ MOST_GROWTH = 4  # of a turn. Each better plan is validated, so later they are t
 PRIZE = 8  # the turns in each round that are dealt out by merit
 FADING = 0.85  # of a merit, in each round
 LEAST_MERIT = 1e-4  # with less than this in all, the prize is not dealt out in full
-WEIGHTS = (5, 3, 2, 1)  # as in LAMA
-FIRST_PATIENCE = 120_000_000  # the work that a weighted search gets before the next one starts
 
 
 def turn(task: Task, round: int) -> int:
@@ -77,30 +68,6 @@ def by_merit(least: float, reports: Reports, name: str) -> float:
     return least + (PRIZE * reports.news[name].merit / total if name in reports.news else 0)
 
 
-def restarts(job: Job) -> Iterator[None]:
-    """Restarting weighted A* (Richter, Thayer and Ruml 2010). Each cycle is thrice as patient."""
-    transitions = job.transitions
-    pricing = Pricing.COSTS_PLUS_ONE if 0 in job.task.cost else Pricing.COSTS
-    heuristics = (AdditiveFF(transitions, pricing), FFHeuristic(transitions, pricing))
-    landmarks = LandmarkCount(transitions, pricing)
-    for cycle in count():
-        for weight, heuristic in product(WEIGHTS, heuristics):
-            engine = LazySearch(
-                heuristic,
-                job.counts,
-                [ByLandmarks(landmarks, weight)],
-                in_batches=True,
-                weight=weight,
-                shuffle_seed=next(job.seeds),
-            )
-            stop, ending = job.budget.work + FIRST_PATIENCE * 3**cycle, None
-            while not ending and job.budget.work < stop:
-                engine.bound = job.cost_of(job.best.actions)
-                if (ending := engine.run(job.work_left)) and ending.plan is not None:
-                    job.best.offer(transitions, ending.plan)
-                yield
-
-
 def beams_by_steps(job: Job) -> Iterator[None]:
     if not job.task.has_equal_costs:  # or the other beams are the same
         yield from beams(job, Beam(True, by_steps=True))
@@ -123,7 +90,6 @@ METHODS: dict[str, tuple[Method, float]] = {  # with the share that each gets wi
     "step beams":   (beams_by_steps,                                         1),
     "narrow beams": (partial(beams, kind=Beam(True, True), is_narrow=True),  0.5),
     "windows":      (windows,                                                2),
-    "restarts":     (restarts,                                               1),
 }
 # fmt: on
 

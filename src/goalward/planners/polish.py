@@ -14,12 +14,13 @@ from goalward.plans.shortening import Neighbourhood
 from goalward.search.engine import Counts
 
 # All were found by trial on competition tasks. A slice is about a millisecond in a small one.
-LEAST_SLICE, SLICE_PER_MENTION, SLICE_PER_STEP = 500_000, 15, 2000
-SLICE_SHARE = 120  # it also has one part in so many of the work that the plan took
+LEAST_SLICE, SLICE_PER_MENTION, SLICE_PER_STEP = 500_000, 20, 2000
+SLICE_SHARE = 70  # it also has one part in so many of the work that the plan took
 SLICES = 6  # for the two methods together, and one more for each per cent that is gained
-BEAM_SLICES, BEAM_WIDTH = 8, 20
+BEAM_SLICES, BEAM_WIDTH = 7, 24
 # All together take no more than this, so that they stay a small part of a long run.
 MOST_WORK, MOST_PER_MENTION, MOST_SHARE = 40_000_000, 60, 20
+NUMERIC_NEARBY = 5_000_000
 TINY, TINY_WORK = 500, 300_000  # a task with so few actions may have few enough states to try all
 
 
@@ -59,7 +60,7 @@ def _take_turns(job: Job, work_so_far: int) -> None:
         started = budget.work
     else:  # a corridor leaves numbers free, and beams are slow to set up
         started = budget.work
-        job.run(look_nearby(job, (SLICES - 1) * work, is_narrow=False), most)
+        job.run(look_nearby(job, NUMERIC_NEARBY + work_so_far // MOST_SHARE, is_narrow=False), most)
     while turns:
         cost = best.cost
         per_cent = 100 * (1 - cost / first_cost) if first_cost > 0 else 0

@@ -16,8 +16,17 @@ from cython.cimports.goalward.plans.repair import (
     steps_in,
 )
 from cython.cimports.goalward.search.dice import draw
+from cython.cimports.goalward.support.bitsets import clear_words
 from cython.cimports.goalward.support.buffers import Ints, Pool, Records, Row, has
-from cython.cimports.goalward.support.native import INFINITE, copy_words, i32, i64
+from cython.cimports.goalward.support.native import (
+    ALL_BITS,
+    INFINITE,
+    bit,
+    copy_words,
+    i32,
+    i64,
+    u64,
+)
 
 
 @cython.cfunc
@@ -39,6 +48,7 @@ class Merger:
         for taken in range(LONGEST_THREAD + 1):
             self.walks[taken].state = self.pool.words(repair.layout.words)
         self.trial.state = self.pool.words(repair.layout.words)
+        self.readers = self.pool.words(repair.layout.variables.size + 1)
         self.undo, self.marks = Ints(), Ints()
 
     def merge(
@@ -57,12 +67,20 @@ class Merger:
         self.start(walks)
         for taken in range(1, length + 1):
             walks[taken].price = INFINITE
+        self.note_readers(thread, length)
+        # A step need not be tried again after one that has nothing to do with it.
+        is_affected: u64 = ALL_BITS
         for place in range(skeleton.size + 1):
             for taken in range(length):
-                if walks[taken].price != INFINITE:
-                    self.insert(thread[taken], walks + taken, walks + taken + 1)
+                source, target = walks + taken, walks + taken + 1
+                is_worth_trying = is_affected & bit(taken) or target.price == INFINITE
+                if source.price != INFINITE and is_worth_trying:
+                    is_affected |= bit(taken + 1) * self.insert(thread[taken], source, target)
             if place == skeleton.size:
                 break
+            action = steps_in(skeleton)[place].action
+            is_affected = self.readers_of(repair.task.pre.of(action))
+            is_affected |= self.readers_of(repair.task.add.of(action))
             self.pass_step()
             n_alive: i32 = 0
             for taken in range(length + 1):
@@ -121,9 +139,27 @@ class Merger:
             self.repair.due[variable] = self.undo.pop()
         return 0
 
+    def note_readers(self, thread: cython.pointer[Step], length: i32) -> cython.int:
+        variables = self.repair.layout.variables
+        clear_words(self.readers, variables.size)
+        for taken in range(length):
+            pre = self.repair.task.pre.of(thread[taken].action)
+            for fact in pre.data[: pre.size]:
+                if variables.variable_of.data[fact] >= 0:
+                    self.readers[variables.variable_of.data[fact]] |= bit(taken)
+        return 0
+
+    def readers_of(self, facts: Row) -> u64:
+        """The steps of the thread that read their variables. A derived fact may concern any."""
+        variable_of = self.repair.layout.variables.variable_of.data
+        readers: u64 = 0
+        for fact in facts.data[: facts.size]:
+            readers |= self.readers[variable_of[fact]] if variable_of[fact] >= 0 else ALL_BITS
+        return readers
+
     def insert(
         self, step: Step, source: cython.pointer[Walk], target: cython.pointer[Walk]
-    ) -> cython.int:
+    ) -> cython.bint:
         """Replace the target with the source and the step, if that is no worse."""
         repair, trial = self.repair, cython.address(self.trial)
         is_contested = target.price != INFINITE
@@ -135,7 +171,7 @@ class Merger:
             choice = repair.choose(source.state, step.purpose, step.action, True)
             lead = target.price - source.price - repair.extra_debt(source.state, target.state)
             if choice.detour > lead + repair.routes.least_price // 2:
-                return 0
+                return False
         copy_words(trial.state, source.state, repair.layout.words)
         trial.price, trial.trail = source.price, source.trail
         n_trails = repair.trails.size
@@ -147,4 +183,4 @@ class Merger:
             target[0], trial[0] = trial[0], target[0]
         else:
             repair.trails.truncate(n_trails)
-        return 0
+        return is_better

@@ -35,7 +35,8 @@ from cython.cimports.goalward.support.native import (
 # Found by trial.
 PATIENCE = cython.declare(i64, 24)  # the facts that may be pursued for one step
 MOST_UNDONE = cython.declare(i64, 2)  # how often one precondition may be won at the loss of another
-FEW = cython.declare(i64, 8)  # achievers. With more, a step keeps its action if it can
+FEW = cython.declare(i64, 8)  # achievers. With more, any that lacks only routine facts will do
+SMALL_DOMAIN = cython.declare(i64, 16)  # in a larger one, only routine facts are worth a look-up
 HOPELESS = cython.declare(i64, 4)  # a fact without a route counts as this many penalties
 
 
@@ -183,9 +184,9 @@ class Repair:
         """
         routes, operators = self.routes, self.operators
         variable = self.layout.variables.variable_of.data[fact]
+        any_will_do = usual >= 0 and routes.n_achievers(fact) > FEW
         if (
-            usual >= 0
-            and routes.n_achievers(fact) > FEW
+            any_will_do
             and has(self.task.add.of(usual), fact)
             and self.lacks_only_routine(state, usual)
         ):
@@ -210,6 +211,8 @@ class Repair:
             if detour < best.detour or (detour == best.detour and action == usual):
                 best = Choice(operator, detour)
             work += 8 + 2 * (pre.size + condition.size)
+            if any_will_do and detour < self.penalty and self.lacks_only_routine(state, action):
+                break
         self.transitions.budget.spend(work)
         return best
 
@@ -220,8 +223,8 @@ class Repair:
         for fact in facts.data[: facts.size]:
             if not self.is_routine(fact) and not self.layout.holds(state, fact):
                 total += self.penalty
-        if total > enough:
-            return total
+                if total > enough:
+                    return total
         for fact in facts.data[: facts.size]:
             if self.layout.holds(state, fact):
                 continue
@@ -229,6 +232,8 @@ class Repair:
             variable = variables.variable_of.data[fact]
             if variable < 0 or self.is_busy[variable]:
                 total += HOPELESS * self.penalty
+                continue
+            if not self.is_routine(fact) and variables.domain_size(variable) > SMALL_DOMAIN:
                 continue
             value = self.layout.value(state, variable)
             distance = self.routes.distance(fact, value)

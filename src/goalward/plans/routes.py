@@ -14,6 +14,7 @@ from cython.cimports.libc.string import memset
 
 PRICE_BITS = 36  # of the dearest step, which leaves room for any sum of prices
 FINEST_BITS = 10  # a unit of cost outweighs up to 2**10 steps
+MOST_WAYS = cython.declare(i64, 256)  # that are listed; there is no time to weigh more
 MOST_RECORDS = cython.declare(i64, 2 << 20)  # beyond 32 MB, all routes are forgotten
 
 
@@ -140,7 +141,7 @@ class Routes:
         place = self.entry(target, value).first_way
         ways = cython.cast(cython.pointer[Way], self.ways.memory)
         operators.clear()
-        while place >= 0:
+        while place >= 0 and operators.size < MOST_WAYS:
             operators.push(ways[place].operator)
             place = ways[place].next
         return 0
