@@ -264,7 +264,7 @@ def test_a_method_stops_near_the_work_that_it_is_given():
 
 def test_the_prize_goes_to_the_members_that_have_gained():
     def shares(*merits):
-        news = {str(n): anytime.News([], merit) for n, merit in enumerate(merits)}
+        news = {str(n): anytime.News([], 1, merit) for n, merit in enumerate(merits)}
         return [anytime.by_merit(1, Reports({}, news), name) for name in news]
 
     assert shares(0, 0) == [1, 1]

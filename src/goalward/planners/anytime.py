@@ -1,6 +1,7 @@
 """--anytime: ever cheaper plans, until one is proved optimal or a limit strikes."""
 
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ def turn(task: Task, round: int) -> int:
 
 class News(NamedTuple):
     actions: list[int]  # the best plan that the member knows
+    cost: Fraction
     merit: float  # the fractions of the cost that it has saved for each turn's work, fading
 
 
@@ -43,23 +45,22 @@ class Improver(Correspondent):
 
     def hear(self, news: Mapping[str, News]) -> None:
         self._merit *= FADING
-        for each in news.values():
-            self._job.best.take(self._job.transitions, each.actions)
+        if news:
+            cheapest = min(news.values(), key=lambda each: (each.cost, len(each.actions)))
+            if cheapest.cost < self._job.best.cost:
+                self._job.best.take(self._job.transitions, cheapest.actions)
 
     def run(self, work: int) -> Ending | None:
         best, before = self._job.best, self._job.best.cost
         goes_on = self._job.run(self._tries, work)
         if best.cost < before:
-            self._merit += (
-                float((before - best.cost) / max(abs(before), abs(best.cost)))
-                * TURN
-                / max(work, TURN)
-            )
+            saved = (before - best.cost) / max(abs(before), abs(best.cost))
+            self._merit += float(saved) * TURN / max(work, TURN)
             return None
         return None if goes_on else Ending(self._job.transitions)
 
     def tell(self) -> News:
-        return News(self._job.best.actions, self._merit)
+        return News(self._job.best.actions, self._job.best.cost, self._merit)
 
 
 def by_merit(least: float, reports: Reports, name: str) -> float:
@@ -70,7 +71,7 @@ def by_merit(least: float, reports: Reports, name: str) -> float:
 
 def beams_by_steps(job: Job) -> Iterator[None]:
     if not job.task.has_equal_costs:  # or the other beams are the same
-        yield from beams(job, Beam(True, by_steps=True))
+        yield from beams(job, Beam(is_choosy=True, by_steps=True))
 
 
 def optimal_race(setting: Setting) -> Race:
@@ -81,17 +82,15 @@ def optimal_race(setting: Setting) -> Race:
     return Race(NUMERIC_OPTIMAL, setting)
 
 
-# fmt: off
 METHODS: dict[str, tuple[Method, float]] = {  # with the share that each gets without merit
-    "reinsertion":  (reinsertion,                                            1),
-    "nearby":       (nearby,                                                 1),
-    "beams":        (partial(beams, kind=Beam(True, False)),                 1),
-    "broad beams":  (partial(beams, kind=Beam(False, False)),                1),
-    "step beams":   (beams_by_steps,                                         1),
-    "narrow beams": (partial(beams, kind=Beam(True, True), is_narrow=True),  0.5),
-    "windows":      (windows,                                                2),
+    "reinsertion": (reinsertion, 1),
+    "nearby": (nearby, 1),
+    "beams": (partial(beams, kind=Beam(is_choosy=True, by_steps=False)), 1),
+    "broad beams": (partial(beams, kind=Beam(is_choosy=False, by_steps=False)), 1),
+    "step beams": (beams_by_steps, 1),
+    "narrow beams": (partial(beams, kind=Beam(is_choosy=True, by_steps=True), is_narrow=True), 0.5),
+    "windows": (windows, 2),
 }
-# fmt: on
 
 IMPROVEMENT = Portfolio(
     (
@@ -117,7 +116,8 @@ def improvement(setting: Setting, portfolio: Portfolio = IMPROVEMENT) -> Race:
     assert best
 
     def take(news: News) -> None:
-        best.take(setting.transitions, news.actions)
+        if (news.cost, len(news.actions)) < (best.cost, len(best.actions)):
+            best.take(setting.transitions, news.actions)
 
     return race_on_cores(portfolio, setting._replace(best=best.copy()), take)
 

@@ -21,7 +21,7 @@ BeamNode = cython.struct(g=i64, h=i64, depth=i32, is_reached=cython.char)
 
 # A node is dropped if this much of a value in costs takes it to the bound. Found by trial.
 TRUSTED = cython.declare(cython.double, 0.6)
-HOPE = cython.declare(cython.double, 0.8)
+HOPE = cython.declare(cython.double, 0.8)  # the forecast before the first step
 PRIOR = cython.declare(cython.double, 0.25)  # the weight of that hope, in parts of the way
 FINENESS = cython.declare(cython.double, 16)  # of ranks, in a unit of cost
 
