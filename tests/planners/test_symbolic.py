@@ -11,7 +11,7 @@ def share(bound, gain, work=TRIAL):
 
 
 def test_its_share_falls_with_the_doublings_that_it_lags():
-    shares = [share(bound, gain=2) for bound in (35, 30, 27, 24)]
+    shares = [share(bound, gain=2) for bound in (35, 30, 28, 26)]
     assert shares == [AHEAD, AHEAD, AHEAD / 2, AHEAD / 5]
 
 

@@ -5,6 +5,7 @@ import gc
 import math
 import weakref
 from itertools import cycle
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -18,7 +19,7 @@ from goalward.search.engine import UNKNOWN, Counts
 from goalward.simplify.pipeline import pruned
 from goalward.states.successors import Transitions
 from goalward.support.budget import Budget
-from goalward.symbolic import bidirectional, contest, relations, search
+from goalward.symbolic import bidirectional, contest, relations, search, sifting
 from goalward.symbolic.search import Outlook, SymbolicSearch
 from goalward.task.features import Preserves
 
@@ -65,12 +66,15 @@ def test_it_proves_the_truth_from_either_end(seed):
 
 
 @pytest.mark.parametrize("number", [0, 3])
-def test_orders_race_on_wide_states(number, monkeypatch):
+def test_orders_compete_on_wide_states(number, monkeypatch):
     problem, oracle = middling(number)
     monkeypatch.setattr(contest, "FIRST_TRIAL", 300_000)
     monkeypatch.setattr(contest, "TRIAL_PER_ACTION", 0)
+    monkeypatch.setattr(sifting, "WORTHWHILE", 2)
+    monkeypatch.setattr(contest, "Contender", Mock(wraps=contest.Contender))
     steer(monkeypatch, WAYS[number % 2 + 2])
     check(oracle, *pruned(grounded(problem), Budget(), PLENTY), turn=100_000)
+    assert contest.Contender.call_count > 4  # so one was a challenger
 
 
 def test_competition_tasks_have_their_known_costs(shared):

@@ -8,8 +8,7 @@ from goalward.planners.portfolio import Correspondent, Reports, Setting
 from goalward.search.engine import Ending
 
 # Its work for each unit that all other members do together. Found by trial.
-AHEAD = 1.5
-HALVING_LAG = 1.5  # it gets half as much if its work would have to double this often to get ahead
+AHEAD = 3  # it gets less the more often its work would have to double for it to get ahead
 HOPELESS = 1 / 40
 ON_TRIAL = 1 / 8  # at least, until it has had the work to show its pace
 TRIAL = 300_000_000
@@ -35,5 +34,5 @@ def promise(reports: Reports, name: str) -> float:
         return ON_TRIAL
     to_beat = max((bound for other, bound in reports.bounds.items() if other != name), default=0)
     least = ON_TRIAL if outlook.work < TRIAL else HOPELESS
-    lag = outlook.doublings_to(to_beat) / HALVING_LAG
+    lag = outlook.doublings_to(to_beat)
     return max(AHEAD / (1 + lag * lag), least)

@@ -67,25 +67,28 @@ class Contest:
         model = self._model
         self._contenders = [Contender(model, o) for o in await candidate_orders(model, self._seed)]
         trial = FIRST_TRIAL + TRIAL_PER_ACTION * model.task.n_actions
-        while True:
-            if winner := await self._round(trial):
+        # The favourite is a round ahead, as its work is the least likely to be wasted.
+        while len(self._contenders) > 1:
+            if winner := await self._round(trial, lead=2):
                 return winner.course.result
-            if len(self._contenders) > 1:
-                trial *= 2
-                continue
-            champion = self._contenders[0]
-            if order := await champion.search.better_order(champion.work):
-                self._contenders.append(Contender(model, order))
-                if winner := await self._round(trial):
-                    return winner.course.result
+            trial *= 2
+        while not (winner := await self._round(trial) or await self._challenge(trial)):
             trial *= REIGN
+        return winner.course.result
 
-    async def _round(self, trial: int) -> Contender | None:
-        """Gives one that has ended, if any has. Otherwise the slower half leaves."""
+    async def _challenge(self, trial: int) -> Contender | None:
+        if order := await self._contenders[0].search.better_order(trial):
+            self._contenders.append(Contender(self._model, order))
+        return await self._round(trial)
+
+    async def _round(self, trial: int, lead: int = 1) -> Contender | None:
+        """Bring each one's work up to the trial's, and let the slower half leave.
+
+        If one ends first, it is given instead.
+        """
         budget, contenders = self._model.budget, self._contenders
         for contender in contenders:
-            # The favourite is a round ahead, as its work is the least likely to be wasted.
-            due = 2 * trial if contender is contenders[0] else trial
+            due = lead * trial if contender is contenders[0] else trial
             while contender.work < due:
                 contender.advance(min(self.stop, budget.work + due - contender.work))
                 self.bound = max(self.bound, contender.bound)

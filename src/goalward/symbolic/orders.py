@@ -1,7 +1,6 @@
 """Orders of the variables that are worth a try. None of them is the best on most tasks."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from functools import reduce
 from operator import or_
@@ -13,12 +12,14 @@ from goalward.symbolic.bits import as_bits, members
 from goalward.symbolic.courses import pause
 from goalward.symbolic.model import Model
 
-# All but the last were found by trial.
+MOST_LINKS = 200_000  # between variables. Any more are left out, to bound the memory
+LINK_WORK = 200  # of the interpreter
+# These were found by trial.
 MOST_TRIES, ARRANGING_WORK = 20, 6_000_000  # for one order
 HUB = 1.5  # it has this many times the neighbours of the median variable
 HEAVIEST = 30  # the weight of the strongest tie
-LINK_WORK = 200  # of the interpreter
 
+Influence = dict[tuple[int, int], float]  # by cause and effect: how strong it is
 Ties = list[dict[int, float]]  # by variable and neighbour: their weight
 
 
@@ -27,10 +28,8 @@ async def candidate_orders(model: Model, seed: int) -> list[list[int]]:
     influence = await _influence(model)
     model.budget.charge(20 * LINK_WORK * len(influence))
     ties: Ties = [{} for _ in model.domains]
-    for cause, effect in influence:
-        ties[cause][effect] = ties[effect][cause] = (
-            influence[cause, effect] + influence[effect, cause]
-        )
+    for (cause, effect), weight in influence.items():
+        ties[cause][effect] = ties[effect][cause] = ties[cause].get(effect, 0) + weight
 
     async def arranged(weights: list[dict[int, int]]) -> list[int]:
         order = await _closest(Arrangement(weights, model.budget, seed), model.budget)
@@ -72,8 +71,8 @@ def _by_share(ties: Ties) -> list[dict[int, int]]:
     return [{v: round(HEAVIEST * share / largest) for v, share in own.items()} for own in shares]
 
 
-async def _influence(model: Model) -> dict[tuple[int, int], float]:
-    """By cause and effect. An action that involves few variables binds them more closely."""
+async def _influence(model: Model) -> Influence:
+    """An action that involves few variables binds them more closely."""
     deciders, budget = await _deciders(model), model.budget
     footprints: dict[tuple[int, int], None] = {}  # the variables that decide a write, and its own
     for number in range(model.task.n_actions):
@@ -84,11 +83,13 @@ async def _influence(model: Model) -> dict[tuple[int, int], float]:
         for variable, _, condition in action.writes:
             footprints[shared | _union(deciders, condition) | 1 << variable, variable] = None
         await pause()
-    influence: dict[tuple[int, int], float] = Counter()  # type: ignore[assignment]
+    influence: Influence = {}
     for involved, effect in footprints:
+        if len(influence) > MOST_LINKS:
+            break
         budget.charge(2 * LINK_WORK * involved.bit_count())
         for cause in members(involved ^ 1 << effect):
-            influence[cause, effect] += 1 / involved.bit_count()
+            influence[cause, effect] = influence.get((cause, effect), 0) + 1 / involved.bit_count()
         await pause()
     return influence
 

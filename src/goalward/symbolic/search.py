@@ -15,6 +15,7 @@ from goalward.task.features import Features, Preserves
 from goalward.task.task import Task
 
 SUPPORTS = Features.CLASSICAL
+MOST_FACTS = 20_000  # basic ones. Their mutexes take a bit for each pair
 MOST_BITS = 2_000  # in a state. Operations recurse once for each, on the machine's stack
 SUCCESSOR_WORK = 1_000  # of the interpreter
 
@@ -47,7 +48,7 @@ class SymbolicSearch:
     def run(self, work: int = 0) -> Ending | None:
         """Search to the end, or for about this much work. None if it has not ended."""
         model, contest = self._model, self._contest
-        if model.task.features not in SUPPORTS or sum(map(n_bits, model.domains)) > MOST_BITS:
+        if not _can_take(model):
             return Ending(self._transitions)
         contest.stop = self._budget.work + work if work else DEAD_END
         while not self._course.has_ended:
@@ -65,6 +66,11 @@ class SymbolicSearch:
 
     def outlook(self) -> Outlook:
         return Outlook(self._budget.work, self._contest.bound, self._contest.gain())
+
+
+def _can_take(model: Model) -> bool:
+    task, size = model.task, sum(map(n_bits, model.domains))
+    return task.features in SUPPORTS and task.n_basic <= MOST_FACTS and size <= MOST_BITS
 
 
 def _plan_along(path: list[Step], transitions: Transitions) -> list[int]:

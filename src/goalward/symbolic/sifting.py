@@ -7,6 +7,7 @@ from goalward.symbolic.tiers import Tiers
 
 MOST_GROWTH = 1.2  # a variable goes no farther once the sets have grown this much
 WORTHWHILE = 0.7  # of their old size. With less gain, the search seldom got quicker in trials
+FIRST_PART, PART_PER_GAIN = 1 / 6, 3  # of the work: the rest must be earned. Found by trial
 LARGEST_PART = 1 / 16  # of all the work, for one tier
 
 
@@ -20,8 +21,10 @@ async def sifted_order(encoding: Encoding, sets: list[Diagram], work: int) -> li
         await pause()
     old_size = tiers.size
     for variable in tiers.largest_first():
-        if tiers.work < work:
-            await _sift(tiers, variable)
+        gain = 1 - tiers.size / max(old_size, 1)
+        if tiers.work > work * min(FIRST_PART + PART_PER_GAIN * gain, 1):
+            break
+        await _sift(tiers, variable)
     return tiers.order() if tiers.size < WORTHWHILE * old_size else None
 
 
