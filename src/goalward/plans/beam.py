@@ -19,11 +19,8 @@ from cython.cimports.goalward.support.queues import Heap
 
 BeamNode = cython.struct(g=i64, h=i64, depth=i32, is_reached=cython.char)
 
-# A node is dropped if this much of a value in costs takes it to the bound. Found by trial.
-TRUSTED = cython.declare(cython.double, 0.6)
-HOPE = cython.declare(cython.double, 0.8)  # the forecast before the first step
-PRIOR = cython.declare(cython.double, 0.25)  # the weight of that hope, in parts of the way
-FINENESS = cython.declare(cython.double, 16)  # of ranks, in a unit of cost
+# Sums are of whole numbers, since a compiler may fuse those of floats and so change the order.
+FINENESS = cython.declare(i64, 16)  # of ranks, in a unit of cost
 
 
 @cython.final
@@ -74,17 +71,14 @@ class BeamSearch(Engine):
         self.preferred, self.ranking, self.relaxed_plan = Lists(), Heap(), Ints()
         self.node(0).is_reached = True
 
-    def forecast(self) -> float:
-        """What its plan will cost, in parts of the bound, if h goes on falling as it has.
-
-        At first, that is taken to be a little less than the bound.
-        """
+    def progress(self) -> tuple[float, float]:
+        """Of the best node expanded last: g in parts of the bound, and h in parts of s0's."""
         if not self.expanded.size:
-            return HOPE
+            return 0, 1
         leader = self.node(self.expanded.data[0])
+        bound: cython.double = self.bound
         first_h: cython.double = max(self.node(0).h, 1)
-        spent, left = leader.g / cython.cast(cython.double, self.bound), leader.h / first_h
-        return spent + left * (spent + PRIOR * HOPE) / (max(1 - left, 0) + PRIOR)
+        return leader.g / bound, leader.h / first_h
 
     @cython.cfunc
     @cython.inline
@@ -119,9 +113,12 @@ class BeamSearch(Engine):
         g, self.node(number).h = self.node(number).g, h
         if h < self.least_h:
             self.least_h, self.progress_depth = h, self.depth
-        if h != INFINITE and (self.heuristic.unit is None or g + TRUSTED * h < self.bound):
-            f: cython.double = FINENESS * (g + self.weight * h)
-            self.ranking.push(cython.cast(i64, f) if f < LARGEST else LARGEST, place, place)
+        # A value in costs is seldom so much too high that three fifths of it would be.
+        if h != INFINITE and (self.heuristic.unit is None or g + h - 2 * h // 5 < self.bound):
+            weighted: cython.double = FINENESS * self.weight * h
+            f = FINENESS * min(g, LARGEST // FINENESS)
+            f += cython.cast(i64, weighted) if weighted < LARGEST // 2 else LARGEST // 2
+            self.ranking.push(f, place, place)
             if self.is_choosy:
                 self.heuristic.preferred_in(lane, self.relaxed_plan)
                 for action in self.relaxed_plan.data[: self.relaxed_plan.size]:

@@ -16,6 +16,7 @@ from goalward.states.successors import Transitions
 LARGEST_NEIGHBOURHOOD = 600_000_000  # in work; about 400 MB of states
 
 BEAM_WEIGHT = 1.5
+HOPE, PRIOR = 0.8, 0.25  # a beam's first forecast, and its weight in parts of the way
 MOST_BEAM_WORDS = 1 << 25  # 256 MB of states
 
 STRETCH = 150  # steps. In a longer plan, every other try at reinsertion keeps to so many
@@ -59,6 +60,11 @@ def nearby(job: Job) -> Iterator[None]:
             yield
 
 
+def forecast(spent: float, left: float) -> float:
+    """What a beam's plan will cost, in parts of its bound, if h goes on falling as it has."""
+    return spent + left * (spent + PRIOR * HOPE) / (max(1 - left, 0) + PRIOR)
+
+
 class Beam(NamedTuple):
     """A kind of beam search."""
 
@@ -93,7 +99,7 @@ class Beam(NamedTuple):
             patience=15 + len(rival) // 4,
             seed=next(job.seeds),
         )
-        while not beam.run(job.work_left) and beam.forecast() <= self.doubt:
+        while not beam.run(job.work_left) and forecast(*beam.progress()) <= self.doubt:
             yield
         return beam.plan
 
