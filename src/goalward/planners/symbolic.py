@@ -10,8 +10,8 @@ from goalward.search.engine import Ending
 # Its work for each unit that all other members do together. Found by trial.
 AHEAD = 3  # it gets less the more often its work would have to double for it to get ahead
 HOPELESS = 1 / 40
-ON_TRIAL = 1 / 8  # at least, until it has had the work to show its pace
-TRIAL = 300_000_000
+ON_TRIAL = 1 / 4  # at least, until it has had the work to show its pace
+TRIAL = 250_000_000
 
 
 class Symbolic(Correspondent):

@@ -85,7 +85,7 @@ class Bidirectional:
         forward, backward = self._forward.pace, self._backward.pace
         if backward.n_steps:
             return backward.expected < forward.expected
-        # The goal states that obey the invariants may be too irregular ever to be listed.
+        # Preparing it may never end: the goal states that obey the invariants can be irregular.
         return PREPARATION * backward.total < forward.total
 
     async def _look_for_meeting(self, direction: Direction, g: int, states: Diagram) -> None:

@@ -62,7 +62,7 @@ class Direction:
     async def _close(self, g: int) -> Diagram:
         """Move the open states with this g to a layer, and give those that are new."""
         states = await union_of(self._open.pop(g, [self.start.manager.nothing]))
-        if states := await self.relations.sifted(await (states - self.closed)):
+        if states := await self.relations.filtered(await (states - self.closed)):
             self.closed = await (self.closed | states)
             self._layers.setdefault(g, []).append(states)
         return states

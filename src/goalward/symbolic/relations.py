@@ -1,7 +1,7 @@
 """The actions as transition relations: a few for each cost.
 
 Each direction has its own. They lead from states that obey the mutexes only to others that do,
-which is far cheaper than to sift every image (e-deletion, Torralba and Alcázar 2013).
+which is far cheaper than to filter every image (e-deletion, Torralba and Alcázar 2013).
 """
 
 from collections import defaultdict
@@ -67,7 +67,7 @@ class Relations:
         """From where a step with this cost takes the search to these states."""
         return await self._image(states, cost, not self._backwards)
 
-    async def sifted(self, states: Diagram) -> Diagram:
+    async def filtered(self, states: Diagram) -> Diagram:
         """Those states of an image that obey the invariants."""
         return await _within(states, self._constraints)
 
