@@ -1,9 +1,10 @@
+import random
 from fractions import Fraction
 
 import pytest
 from hypothesis import given
 from oracle import Oracle
-from random_tasks import adl_text, any_problem, parse, seeds
+from random_tasks import adl_text, any_text, assemble, parse, seeds
 from solving import grounded, search
 
 from goalward.frontend.diagnostics import UnsupportedError
@@ -12,9 +13,33 @@ from goalward.grounding.grounder import ground
 from goalward.support.budget import Budget
 
 
-@given(seeds)
-def test_no_reachable_state_holds_two_facts_of_a_group(seed):
-    problem = any_problem(seed)
+def locking_text(seed):
+    """Jobs that may start only while a lock is not held. Some rules are careless with it."""
+    rng = random.Random(seed)
+
+    def mostly(text, chance=0.85):
+        return text if rng.random() < chance else ""
+
+    rules = []
+    for _ in range(rng.randint(1, 2)):
+        start = f"(doing ?j) {mostly('(busy)')}"
+        stop = f"{mostly('(not (doing ?j))')} (not (busy)) (done ?j) {mostly('(busy)', 0.1)}"
+        rules.append(("?j", f"(and {mostly('(not (busy))')})", start))
+        rules.append(("?j", f"(and {mostly('(doing ?j)')})", stop))
+    init = [mostly("(doing a)", 0.2), mostly("(busy)", 0.2)]
+    declarations = "(:predicates (busy) (doing ?j) (done ?j))"
+    return assemble(rng, declarations, rules, "a b c", init, "(and (done a) (done b))")
+
+
+def test_a_negative_condition_can_prove_a_group():
+    tasks = [grounded(parse(*locking_text(seed))) for seed in range(40)]
+    assert {any(len(group) == 3 for group in task.groups) for task in tasks} == {False, True}
+
+
+@pytest.mark.parametrize("text", [any_text, locking_text])
+@given(seed=seeds)
+def test_no_reachable_state_holds_two_facts_of_a_group(text, seed):
+    problem = parse(*text(seed))
     oracle, task = Oracle(problem), grounded(problem)
     for state in oracle.arcs:
         true = set(oracle.facts_in(task, state))

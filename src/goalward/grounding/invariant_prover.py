@@ -18,7 +18,7 @@ from cython.cimports.libc.string import memcmp
 from goalward.grounding.names import Block
 
 # For each predicate in a candidate, the argument positions that say which group a fact is in.
-# A predicate goes by the number of its block of atoms.
+# A predicate goes by the number of its block of atoms. The negations of the predicates follow them.
 Candidate = tuple[tuple[int, tuple[int, ...]], ...]
 Group = bytes  # its facts, in the machine's own form, which takes a tenth of a tuple's room
 NumberedAtom = tuple[int, list[int]]  # a predicate and its objects
@@ -83,7 +83,7 @@ class InvariantProver:
     run_start: Ints  # by run, and one more
 
     # By fact.
-    predicate_of: i32p  # NONE for a negation or a derived fact
+    predicate_of: i32p  # NONE for a derived fact
     group_of: i32p  # under the candidate at hand, or NONE
 
     n_objects: i32
@@ -96,18 +96,18 @@ class InvariantProver:
         self.budget = budget
         self.pool = Pool()
         self.n_objects = len(task.names.objects)
-        self.rows = [block.rows for block in atoms]
-        self.first_label = Ints([block.first for block in atoms])
+        self.rows = 2 * [block.rows for block in atoms]
+        self.first_label = Ints(2 * [block.first for block in atoms])
         self.predicate_of = self.pool.ints(task.n_facts, NONE)
         self.group_of = self.pool.ints(task.n_facts, NONE)
         self.predicates_at_hand = Ints()
         self.is_broken = Ints()
         self.locate_facts(atoms)
-        self.runs_adding = self.added_predicates().inverted(len(atoms))
+        self.runs_adding = self.added_predicates().inverted(2 * len(atoms))
 
     def predicates(self) -> list[int]:
-        """Those that have basic facts."""
-        return [number for number in range(self.facts_of.size) if self.facts_of.length(number)]
+        """Those that have basic facts, without the negations."""
+        return [number for number in range(self.facts_of.size // 2) if self.facts_of.length(number)]
 
     def check(self, candidate: Candidate) -> list[Group] | Imbalance | None:
         """The groups that hold, or what stands in the way. None if no refinement can help."""
@@ -130,17 +130,18 @@ class InvariantProver:
         """The facts are in the order of their labels, and so of their blocks."""
         task = self.task
         self.facts_of = Lists()
-        fact: i32 = 0
-        for block in atoms:
-            first: i32 = block.first
-            end: i32 = first + len(block.rows)
-            while task.is_basic(fact) and task.fact_label.data[fact] < end:
-                assert task.fact_label.data[fact] >= first
-                if not task.negation.data[fact]:
-                    self.predicate_of[fact] = self.facts_of.size
-                    self.facts_of.push(fact)
-                fact += 1
-            self.facts_of.end_row()
+        for is_negation in range(2):
+            fact: i32 = 0
+            for block in atoms:
+                first: i32 = block.first
+                end: i32 = first + len(block.rows)
+                while task.is_basic(fact) and task.fact_label.data[fact] < end:
+                    assert task.fact_label.data[fact] >= first
+                    if task.negation.data[fact] == is_negation:
+                        self.predicate_of[fact] = self.facts_of.size
+                        self.facts_of.push(fact)
+                    fact += 1
+                self.facts_of.end_row()
         return 0
 
     @cython.cfunc
@@ -290,21 +291,24 @@ class InvariantProver:
         required.push_all(self.task.pre.of(action))
         if effect.number != PLAIN:
             required.push_all(effect.condition)
-        return [
-            self.atom(fact)
+        consumed = [
+            fact
             for fact in required.data[: required.size]
             if self.predicate_of[fact] != NONE and surely_deletes(self.task, action, effect, fact)
         ]
+        # Negations are the last resort, as they would multiply the candidates.
+        atoms = [fact for fact in consumed if not self.task.negation.data[fact]]
+        return [self.atom(fact) for fact in atoms or consumed]
 
     @cython.cfunc
     def sound_groups(self) -> list[Group]:
-        """Those with several facts."""
+        """Those with several facts. A negation, such as "not in use", only serves the proof."""
         members: Ints = Ints()
         group_of_member: Ints = Ints()
         for predicate in self.predicates_at_hand.data[: self.predicates_at_hand.size]:
             facts = self.facts_of.of(predicate)
             for fact in facts.data[: facts.size]:
-                if not self.is_broken.data[self.group_of[fact]]:
+                if not (self.is_broken.data[self.group_of[fact]] or self.task.negation.data[fact]):
                     members.push(fact)
                     group_of_member.push(self.group_of[fact])
         groups: Lists = group_of_member.grouped(self.is_broken.size)
