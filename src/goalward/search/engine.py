@@ -15,6 +15,7 @@ from goalward.task.features import Preserves
 
 UNKNOWN = -1
 DEAD_END = INFINITE
+FITTING_SAMPLE = 100  # states; not tuned
 FIGURES = (
     *("expanded", "generated", "evaluated", "reopened", "expanded_below_cost"),
     *("lower_bound", "initial_h", "best_h", "h_unit"),
@@ -160,6 +161,12 @@ class Engine:
             raise IndexError(node)
         size = self.space.words * cython.sizeof(i64)
         return cython.cast(cython.p_char, self.space.state(node))[:size]
+
+    def fit_transitions(self) -> None:
+        """Make them quicker on states like the latest. They must be this search's own fork."""
+        size = self.space.size()
+        recent = range(size // 2, size, size // (2 * FITTING_SAMPLE) + 1)
+        self.transitions.fit_to([self.state_of(node) for node in recent])
 
     def step(self) -> cython.bint:
         """Take one node. True ends the search, with `plan` set if one was found."""

@@ -19,6 +19,12 @@ cdef struct Field:
     i32 shift
     i32* facts  # by value; -1 for none
 
+# Some of a Layout's wide fields, and some of its flags.
+cdef struct StatePart:
+    Field* wide_fields
+    i32 n_wide
+    u64* flag_mask
+
 @cython.final
 cdef class Layout:
     cdef readonly Task task
@@ -36,10 +42,13 @@ cdef class Layout:
     cdef i32* fact_at_bit  # of a flag
     cdef i32* variable_at_bit  # in the words of the basic facts
     cdef void place_flag(self, i32 fact, i32 position) noexcept
-    cdef i32 unpack(self, u64* state, i32* facts) noexcept
+    cdef i32 unpack_part(self, u64* state, StatePart part, i32* facts) noexcept
     cdef i32 difference(self, u64* state, u64* other, i32* facts) noexcept
     cdef int pack(self, i32* facts, i64 count, u64* state) except -1
     cdef i32 spread(self, u64* states, i64 stride, i32 count, u64* lanes, i32* facts) noexcept
+
+    cdef inline i32 unpack(self, u64* state, i32* facts) noexcept:
+        return self.unpack_part(state, StatePart(self.wide_fields, self.n_wide, self.flag_mask), facts)
 
     cdef inline bint holds(self, u64* state, i32 fact) noexcept:
         return matches(state, self.bits_of + fact)

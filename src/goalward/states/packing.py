@@ -5,7 +5,14 @@ blocks fit in one word. The first `key_words` identify the state; derived facts 
 """
 
 import cython
-from cython.cimports.goalward.states.packing import Field, MaskedBits, field_bits, read_field, write
+from cython.cimports.goalward.states.packing import (
+    Field,
+    MaskedBits,
+    StatePart,
+    field_bits,
+    read_field,
+    write,
+)
 from cython.cimports.goalward.support.bitsets import clear_words, set_bit, without_lowest
 from cython.cimports.goalward.support.buffers import Pool
 from cython.cimports.goalward.support.native import (
@@ -137,14 +144,14 @@ class Layout:
         set_bit(self.flag_mask, position)
         self.fact_at_bit[position] = fact
 
-    def unpack(self, state: u64p, facts: i32p) -> i32:
-        """List the facts that hold, in room for n_facts + 1, and return how many."""
+    def unpack_part(self, state: u64p, part: StatePart, facts: i32p) -> i32:
+        """List its facts that hold, in room for n_facts + 1, and return how many."""
         count: i32 = 0
-        for index in range(self.n_wide):
-            field = self.wide_fields + index
+        for index in range(part.n_wide):
+            field = part.wide_fields + index
             count = list_unless_none(field.facts[read_field(state, field)], facts, count)
         for word in range(self.words):
-            flags = state[word] & self.flag_mask[word]
+            flags = state[word] & part.flag_mask[word]
             while flags:
                 facts[count] = self.fact_at_bit[64 * word + lowest_bit(flags)]
                 count += 1

@@ -1,7 +1,7 @@
 cimport cython
 
 from goalward.states.axioms cimport AxiomTables
-from goalward.states.packing cimport Layout, MaskedBits
+from goalward.states.packing cimport Layout, MaskedBits, StatePart
 from goalward.support.buffers cimport Pool
 from goalward.support.native cimport i32, i64, u64
 
@@ -37,3 +37,4 @@ cdef class SuccessorTables:
     # the action, or ~action if the test is not the whole of the precondition.
     cdef MaskedBits* watchers
     cdef i32* first_watcher  # by fact, then for actions with no precondition, and one more
+    cdef StatePart watched  # no other fact has a watcher

@@ -86,6 +86,10 @@ class Transitions:
         twin.built = self.built
         return twin
 
+    def fit_to(self, states: list[bytes]) -> None:
+        """Make this fork quicker on states like these. It may list actions in another order."""
+        self.tables = self.tables.fitted_to(states, self.budget)
+
     def shared(self, build: Callable[..., Any], *options: Hashable) -> Any:
         """`build(self, *options)`, made once for all forks.
 
@@ -109,7 +113,7 @@ class Transitions:
         """Replace the contents of `actions` with those that apply."""
         watchers, first_watcher = self.tables.watchers, self.tables.first_watcher
         true_facts = self.true_facts.data
-        n_true = self.layout.unpack(state, true_facts)
+        n_true = self.layout.unpack_part(state, self.tables.watched, true_facts)
         true_facts[n_true] = self.task.n_facts  # watched by actions with no precondition
         if not self.tables.actions:
             true = row_at(true_facts, n_true + 1)
@@ -150,6 +154,8 @@ class Transitions:
             write_all(successor, code, compiled[action])
         else:
             first_effect = self.tables.first_effect
+            # Callers count a flat amount, and look at the limits when they do.
+            self.budget.work += 2 * (first_effect[action + 1] - first_effect[action])
             for effect in self.tables.effects[first_effect[action] : first_effect[action + 1]]:
                 if passes(state, code, effect):
                     write_all(successor, code, effect)
