@@ -262,17 +262,17 @@ def generators(graph: TaskGraph, n_facts: i32, budget: Budget, stop: i64) -> lis
 
 
 def _generators_of(transitions: Transitions) -> tuple[SymmetryGenerators, TwinActions] | None:
-    task, variables, budget = transitions.task, transitions.layout.variables, transitions.budget
+    task, layout, budget = transitions.task, transitions.layout, transitions.budget
     if task.features not in SUPPORTS or WORK_PER_MENTION * task.size > WORK:
         return None
     stop = budget.work + WORK
-    found = generators(TaskGraph(task, variables, budget), task.n_basic, budget, stop)
+    found = generators(TaskGraph(task, layout.variables, budget), task.n_basic, budget, stop)
     if not found:
         return None
     permutations = [symmetry.facts for symmetry in found]
     return (
-        SymmetryGenerators(small_group(permutations, budget) or permutations, variables, budget),
-        TwinActions(with_conjugates(found, budget, CONJUGATING_WORK), variables, budget),
+        SymmetryGenerators(small_group(permutations, budget) or permutations, layout, budget),
+        TwinActions(with_conjugates(found, budget, CONJUGATING_WORK), layout, budget),
     )
 
 

@@ -5,72 +5,111 @@ a twin. `realize` turns such a path back into a plan.
 """
 
 import cython
-from cython.cimports.goalward.search.pruning.symmetries import VariableMove
-from cython.cimports.goalward.states.packing import Layout, field_bits, write
+from cython.cimports.goalward.search.pruning.symmetries import Moves, VariableMove
+from cython.cimports.goalward.states.packing import Layout
 from cython.cimports.goalward.states.successors import Transitions
-from cython.cimports.goalward.support.bitsets import bitset_words, clear_words, set_bit
+from cython.cimports.goalward.support.bitsets import (
+    bitset_words,
+    clear_words,
+    set_bit,
+    without_lowest,
+)
 from cython.cimports.goalward.support.budget import Budget
-from cython.cimports.goalward.support.buffers import Ints, Pool, Records
+from cython.cimports.goalward.support.buffers import Ints, Pool
 from cython.cimports.goalward.support.native import (
     copy_words,
     i32,
-    i32p,
     i64,
+    i64p,
+    low_bits,
+    lowest_bit,
     same_words,
     u64,
     u64p,
 )
-from cython.cimports.goalward.task.variables import Variables
 
-from goalward.search.pruning.permutations import Permutation, Symmetry
+from goalward.search.pruning.permutations import Permutation, Symmetry, product
 
 
 class SymmetryGenerators:
     """Permutations that keep the actions, costs, goal and variables. Searches may share them."""
 
-    def __init__(
-        self, permutations: list[Permutation], variables: Variables, budget: Budget
-    ) -> None:
-        self.permutations = permutations
-        self.moves = Records(cython.sizeof(VariableMove))
-        self.first_move, self.value_images = Ints([0]), Ints()
-        for permutation in permutations:
-            source_of = {
-                variables.variable_of[image]: variables.variable_of[fact]
-                for fact, image in permutation.items()
-            }
-            for target, source in sorted(source_of.items()):
-                move = cython.cast(cython.pointer[VariableMove], self.moves.claim(1))
-                move[0] = VariableMove(target, source, self.value_images.size)
-                facts = variables.facts[source]
-                budget.spend(50 * len(facts))
-                if variables.has_none[source]:
-                    self.value_images.push(0)
-                for fact in facts:
-                    self.value_images.push(variables.value_of[permutation.get(fact, fact)])
-            self.first_move.push(self.moves.size)
+    def __init__(self, permutations: list[Permutation], layout: Layout, budget: Budget) -> None:
+        self.permutations, self.pool = permutations, Pool()
+        self.size, self.words = len(permutations), bitset_words(len(permutations) - 1)
+        self.moves = cython.cast(
+            cython.pointer[Moves], self.pool.records(self.size, cython.sizeof(Moves))
+        )
+        self.overlapping = self.pool.words(self.size * self.words)
+        variable_of = layout.variables.variable_of
+        sources = [
+            {variable_of[image]: variable_of[fact] for fact, image in permutation.items()}
+            for permutation in permutations
+        ]
+        for generator in range(self.size):
+            budget.spend(200 * len(permutations[generator]) + 50 * self.size)
+            self.list_moves(generator, sources[generator], layout)
+            for other in range(self.size):
+                if not sources[generator].keys().isdisjoint(sources[other]):
+                    set_bit(self.overlapping + generator * self.words, other)
+
+    def list_moves(self, generator: i64, source_of: Permutation, layout: Layout) -> cython.int:
+        """If the generator is its own inverse, the earlier of two swapped variables decides."""
+        permutation, variables = self.permutations[generator], layout.variables
+        is_swap = not product(permutation, permutation)
+        deciding = sorted([t for t, source in source_of.items() if t <= source or not is_swap])
+        move = cython.cast(
+            cython.pointer[VariableMove],
+            self.pool.records(len(source_of), cython.sizeof(VariableMove)),
+        )
+        self.moves[generator] = Moves(move, move + len(deciding), move + len(source_of))
+        target: i32
+        for target in [*deciding, *source_of.keys() - deciding]:
+            source: i32 = source_of[target]
+            images = self.pool.ints(variables.domain_size(source), 0)
+            for fact in variables.facts[source]:
+                images[variables.value_of[fact]] = variables.value_of[permutation.get(fact, fact)]
+            new, old = layout.fields[target], layout.fields[source]
+            move[0] = VariableMove(new.mask, new.word, new.shift, old.word, old.shift, images)
+            move += 1
+        return 0
 
 
 class TwinActions:
     """What some symmetries do to the actions. Searches may share it."""
 
-    def __init__(self, symmetries: list[Symmetry], variables: Variables, budget: Budget) -> None:
-        self.symmetries = SymmetryGenerators([each.facts for each in symmetries], variables, budget)
-        self.pool, self.words = Pool(), bitset_words(len(symmetries) - 1)
-        self.lowering = self.pool.words(variables.task.n_actions * self.words)
+    def __init__(self, symmetries: list[Symmetry], layout: Layout, budget: Budget) -> None:
+        self.symmetries = SymmetryGenerators([each.facts for each in symmetries], layout, budget)
+        self.pool, words = Pool(), self.symmetries.words
+        self.lowering = self.pool.words(layout.task.n_actions * words)
         action: i64
         for number, symmetry in enumerate(symmetries):
             budget.spend(30 * len(symmetry.actions))
             for action, image in symmetry.actions.items():
                 if image < action:
-                    set_bit(self.lowering + action * self.words, number)
+                    set_bit(self.lowering + action * words, number)
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def new_value(layout: Layout, state: u64p, move: cython.pointer[VariableMove], images: i32p) -> i32:
-    return images[move.first_image + layout.value(state, move.source)]
+def new_value(state: u64p, move: cython.pointer[VariableMove]) -> i64:
+    return move.images[state[move.source_word] >> move.source_shift & move.mask]
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def first_change(state: u64p, moves: Moves, n_steps: i64p) -> i64:
+    """By how much the generator changes the first variable that it does change; else 0."""
+    move = moves.first
+    change: i64 = 0
+    while move < moves.end_of_deciding and not change:
+        old: i64 = state[move.target_word] >> move.target_shift & move.mask
+        change = new_value(state, move) - old
+        move += 1
+    n_steps[0] += 2 + (move - moves.first)
+    return change
 
 
 class Symmetries:
@@ -82,27 +121,21 @@ class Symmetries:
         self.generators, self.transitions, self.layout = generators, transitions, transitions.layout
         self.pool = Pool()
         self.scratch = self.pool.words(self.layout.words)
-        self.twins, self.fixing = twins, self.pool.words(twins.words)
+        self.twins, self.fixing = twins, self.pool.words(twins.symmetries.words)
+        self.untried = self.pool.words(generators.words)
 
     def prune(self, state: u64p, actions: Ints) -> cython.int:
         """Of all applicable actions, drop each that leads to a twin of a lower one's successor.
 
         It does so if a symmetry that leaves the state as it is maps it to that lower one.
         """
-        layout, symmetries, words = self.layout, self.twins.symmetries, self.twins.words
-        moves = cython.cast(cython.pointer[VariableMove], symmetries.moves.memory)
-        first_move, images = symmetries.first_move.data, symmetries.value_images.data
+        symmetries, words = self.twins.symmetries, self.twins.symmetries.words
         clear_words(self.fixing, words)
         n_steps: i64 = 0
-        for number in range(symmetries.first_move.size - 1):
-            for place in range(first_move[number], first_move[number + 1]):
-                n_steps += 1
-                move = moves + place
-                if new_value(layout, state, move, images) != layout.value(state, move.target):
-                    break
-            else:
+        for number in range(symmetries.size):
+            if not first_change(state, symmetries.moves[number], cython.address(n_steps)):
                 set_bit(self.fixing, number)
-        self.transitions.budget.spend(5 * n_steps + actions.size * words)
+        self.transitions.budget.spend(2 * n_steps + actions.size * words)
         n_kept: i64 = 0
         for action in actions.data[: actions.size]:
             lowering: u64 = 0
@@ -115,41 +148,36 @@ class Symmetries:
 
     def canonicalize(self, state: u64p, used: Ints | None) -> cython.int:
         """Apply generators for as long as one makes the state lexicographically smaller."""
-        layout, images = self.layout, self.generators.value_images.data
-        moves = cython.cast(cython.pointer[VariableMove], self.generators.moves.memory)
-        first_move = self.generators.first_move.data
-        n_generators: i32 = self.generators.first_move.size - 1
-        generator: i32 = 0
-        n_idle: i32 = 0  # generators tried since one last helped
+        generators, untried, words = self.generators, self.untried, self.generators.words
+        for index in range(words):
+            untried[index] = low_bits(generators.size - 64 * index)
         n_steps: i64 = 0
-        while n_idle < n_generators:
-            first, end = moves + first_move[generator], moves + first_move[generator + 1]
-            move = first
-            change: i32 = 0  # of the first variable that changes
-            while move < end and not change:
-                change = new_value(layout, state, move, images) - layout.value(state, move.target)
-                move += 1
-                n_steps += 1
-            n_steps += 1
-            n_idle += 1
-            if change < 0:
-                self.permute(state, first, end)
+        word: i64 = 0
+        while word < words:
+            if not untried[word]:
+                word += 1
+                continue
+            generator = 64 * word + lowest_bit(untried[word])
+            untried[word] = without_lowest(untried[word])
+            moves = generators.moves[generator]
+            if first_change(state, moves, cython.address(n_steps)) < 0:
+                self.permute(state, moves)
                 if used is not None:
                     used.push(generator)
-                n_idle = 0
-                n_steps += end - first
-            generator = generator + 1 if generator + 1 < n_generators else 0
-        return self.transitions.budget.spend(3 * n_steps)
+                for index in range(words):
+                    untried[index] |= generators.overlapping[generator * words + index]
+                word = 0
+                n_steps += 4 + (moves.end - moves.first)
+        return self.transitions.budget.spend(2 * n_steps)
 
-    def permute(
-        self, state: u64p, first: cython.pointer[VariableMove], end: cython.pointer[VariableMove]
-    ) -> cython.void:
-        layout, images = self.layout, self.generators.value_images.data
-        copy_words(self.scratch, state, layout.key_words)
-        for index in range(end - first):
-            value = new_value(layout, self.scratch, first + index, images)
-            change = field_bits(layout.fields + first[index].target, value)
-            write(state, cython.address(change))
+    def permute(self, state: u64p, moves: Moves) -> cython.void:
+        original = self.scratch
+        copy_words(original, state, self.layout.key_words)
+        for index in range(moves.end - moves.first):
+            move = moves.first + index
+            value: u64 = new_value(original, move)
+            kept = state[move.target_word] & ~(move.mask << move.target_shift)
+            state[move.target_word] = kept | value << move.target_shift
 
     def realize(self, actions: Ints, states: u64p) -> list[int]:
         """The plan of a path on which action i leads from state i to a twin of state i + 1."""
