@@ -16,8 +16,8 @@ BUILDER, SEARCH = "builder", "tables"  # their names as members
 
 # Found by trial on competition tasks.
 N_SAMPLES = 300
-DIVING = 1 / 12  # of a turn
-NEAR = 1 / 4  # of the bound. There are dives once the search has met a state with so low an h
+NEAR = 1 / 4  # of the bound: a state with so low an h has been met
+DIVING_NEAR, DIVING_FAR = 1 / 12, 1 / 60  # of a turn
 LONGEST_BUILD = 400_000_000  # between two turns, where the two are one member
 
 MakeSearch = Callable[[Setting, Any], Any]  # from a heuristic
@@ -71,8 +71,9 @@ class DivingTableSearch(TableSearch):
         self._may_dive = self._dives.optimal and "dives" not in setting.options.without
 
     def run(self, work: int) -> Ending | None:
+        self._engine.fit_transitions()
         is_near = self._counts.best_h <= NEAR * self._counts.lower_bound
-        diving = int(work * DIVING) if self._may_dive and is_near else 0
+        diving = int(work * (DIVING_NEAR if is_near else DIVING_FAR)) if self._may_dive else 0
         return (self._dives.run(diving) if diving else None) or super().run(work - diving)
 
 

@@ -181,6 +181,20 @@ class Partitioner:
         summed = {rated for column in self.columns for rated in column.tables}
         return [rated for rated in self.rated if rated.guards or rated in summed]
 
+    def worth_of(self, abstractions: list[Abstraction]) -> int:
+        """What they add to the samples' values, in all columns."""
+        column: Column
+        rated: RatedAbstraction
+        table: Ints
+        wanted = set(abstractions)
+        total: i64 = 0
+        for column in self.columns:
+            for rated, table in column.tables.items():
+                if rated.abstraction in wanted:
+                    for sample in self.alive.data[: self.alive.size]:
+                        total += table.data[rated.sampled.data[sample]]
+        return total
+
     def tables(self) -> Tables:
         """Equal rows are stored once, whichever abstractions they belong to."""
         tables: Tables = Tables(1 + len(self.columns), self.domain.coarsening)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from goalward.heuristics.abstractions.finite_domain import FiniteDomain
@@ -23,8 +24,10 @@ MOST_WORK = 500_000_000
 MOST_STORED = 50_000_000  # words
 MOST_ABSTRACTIONS = 3000
 
-# Per cent of a round's work, found by trial. The last two also get what the others leave.
-SMALLEST, SMALL, LARGE, LANDMARKS, ALL_GOALS, ORDERS, TRADES = 3, 13, 14, 19, 6, 18, 27
+# Found by trial. Integers give the same shares on any machine.
+FINDING, TRADING = 55, 60  # per cent of a round's work, and then of what is left
+FIRST_SHARES = {"small": 300, "large": 250, "landmarks": 350, "all goals": 100}  # of the finding
+KINDS = {"projections": ("small", "large"), "cartesian": ("landmarks", "all goals")}
 
 
 class TableBuilder:
@@ -36,7 +39,9 @@ class TableBuilder:
         without: frozenset[str] = frozenset(),
     ) -> None:
         """Naming "projections", "cartesian" or "trades" in `without` switches that part off."""
-        self._without = without
+        self._may_trade = "trades" not in without
+        sources = [name for kind in KINDS if kind not in without for name in KINDS[kind]]
+        self._shares = {name: FIRST_SHARES[name] for name in sources}
         # It tries out paths of its own, and what it rounds on them must not spoil a search's proof.
         self._transitions = transitions.fork(transitions.budget)
         domain = self._domain = FiniteDomain(self._transitions, mutexes)
@@ -51,23 +56,35 @@ class TableBuilder:
         stop = budget.work + work
         states = samples or random_walks(self._transitions, self._rng)
         values = self._domain.values_in(states)
-        for abstraction in self._abstractions(work // 100, states, values):
-            partitioner.add(abstraction)
-            if partitioner.stored > MOST_STORED or len(partitioner) > MOST_ABSTRACTIONS:
-                break
+        finding, total = work * FINDING // 100, sum(self._shares.values())
+        found: dict[str, list[Any]] = {source: [] for source in self._shares}
+        for source, share in self._shares.items():
+            for abstraction in self._abstractions(source, finding * share // total, states, values):
+                if partitioner.stored > MOST_STORED or len(partitioner) > MOST_ABSTRACTIONS:
+                    break
+                partitioner.add(abstraction)
+                found[source].append(abstraction)
         left = max(stop - budget.work, 0)
-        trading = 0 if "trades" in self._without else left * TRADES // (ORDERS + TRADES)
+        trading = left * TRADING // 100 if self._may_trade else 0
         partitioner.improve(values, left - trading, trading)
+        self._reward({source: partitioner.worth_of(found[source]) for source in found})
         return partitioner.tables()
 
-    def _abstractions(self, percent: int, states: Longs, values: list[Any]) -> Iterator[Any]:
-        if "projections" not in self._without:
-            yield from self._patterns.small(SMALLEST * percent)
-            yield from self._patterns.small(SMALL * percent)
-            yield from self._patterns.large(LARGE * percent, states)
-        if "cartesian" not in self._without:
-            yield from self._subtasks.for_each_landmark(LANDMARKS * percent, values)
-            yield from self._subtasks.for_all_goals(ALL_GOALS * percent, values)
+    def _abstractions(self, source: str, work: int, states: Longs, values: Any) -> Iterator[Any]:
+        if source == "small":
+            # A short pass first, whose patterns are smaller and so more.
+            return chain(self._patterns.small(work // 5), self._patterns.small(work * 4 // 5))
+        if source == "large":
+            return self._patterns.large(work, states)
+        if source == "landmarks":
+            return self._subtasks.for_each_landmark(work, values)
+        return self._subtasks.for_all_goals(work, values)
+
+    def _reward(self, worth: dict[str, int]) -> None:
+        """Half of a source's share stays, a sixth is as at first, and a third follows its worth."""
+        for source, share in self._shares.items():
+            earned = 1000 * worth[source] // sum(worth.values()) if any(worth.values()) else share
+            self._shares[source] = (3 * share + FIRST_SHARES[source] + 2 * earned) // 6
 
 
 class CostPartitioning(TableLookup):

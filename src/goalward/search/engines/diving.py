@@ -74,6 +74,7 @@ class Diving(Engine):
             space.link(self.children.data[choice])[0] = Link(self.node, self.actions.data[choice])
             self.node = self.children.data[choice]
             self.g += self.task.cost.data[self.actions.data[choice]]
+            self.counts.best_h = min(self.counts.best_h, self.at(self.node).h)
         return False
 
     @cython.cfunc
