@@ -11,7 +11,7 @@ from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from goalward.planners.portfolio import Portfolio, Setting
+from goalward.planners.portfolio import On, Portfolio, Setting
 from goalward.planners.race import Race, Report, Runner, Seat, Turn
 from goalward.search.engine import Counts
 from goalward.states.successors import Transitions
@@ -107,12 +107,21 @@ class ParallelRace(Race):
             self._crew = Crew(self._budget, len(self._portfolio.members))
         if self._crew is None:
             self._begin(self._turns[0])
+        elif self._has_free_core and self._should_prune:
+            self._work_towards_pruning()
         elif self._has_free_core and (turn := self._most_urgent(self._ready_turns())):
             self._begin(turn)
         elif self._has_free_core and self._may_deal_ahead:
             self._deal_round()
         else:
             self._collect(wait=True)
+
+    def _work_towards_pruning(self) -> None:
+        """No worker can be started during it, so those that will fill its time come first."""
+        if turn := next((t for t in self._ready_turns() if t.seat not in self._workers), None):
+            self._engage(turn)
+        else:
+            self._deal_round()
 
     def _meanwhile(self) -> None:
         """Keeps the workers going while this process is busy with something else."""
@@ -137,6 +146,12 @@ class ParallelRace(Race):
     def _has_winner(self) -> bool:
         """Whether a turn has an answer, which wins unless an earlier one gets one too."""
         return any(each.report and each.report.is_decisive for each in self._played.values())
+
+    @property
+    def _should_prune(self) -> bool:
+        """Once one turn is under way, as all later rounds wait for the pruning."""
+        is_due = On.PRUNED not in self._settings and any(m.task is On.PRUNED for m in self._members)
+        return is_due and bool(self._playing) and self._may_deal_ahead
 
     @property
     def _may_deal_ahead(self) -> bool:
@@ -168,22 +183,26 @@ class ParallelRace(Race):
         return min(turns, key=lambda turn: (turn.round, -self._orders(turn)[0]), default=None)
 
     def _begin(self, turn: Turn) -> None:
+        if turn.seat not in self._workers:
+            self._engage(turn)
+        if self._crew and turn not in self._played:
+            self._playing[self._workers[turn.seat]] = turn
+            self._crew.ask(self._workers[turn.seat], self._orders(turn))
+
+    def _engage(self, turn: Turn) -> None:
+        """Give the turn's search a worker. Without a search or a worker, the turn ends here."""
         seat, work = turn.seat, 0
-        if seat not in self._workers:
-            self._playing[None] = turn
-            try:
-                if seat.runner is None and not seat.has_ended:
-                    seat.fill(turn.member, budget := self._aside.branch(), Counts())
-                    work = budget.work
-                if seat.runner is None:
-                    return self._finish(turn, Played(None, work, None))
-                if not self._move_to_worker(seat, seat.runner):
-                    return self._finish(turn, _take_turn(seat.runner, self._orders(turn)))
-            finally:
-                del self._playing[None]
-        assert self._crew
-        self._playing[self._workers[seat]] = turn
-        self._crew.ask(self._workers[seat], self._orders(turn))
+        self._playing[None] = turn
+        try:
+            if seat.runner is None and not seat.has_ended:
+                seat.fill(turn.member, budget := self._aside.branch(), Counts())
+                work = budget.work
+            if seat.runner is None:
+                self._finish(turn, Played(None, work, None))
+            elif not self._move_to_worker(seat, seat.runner):
+                self._finish(turn, _take_turn(seat.runner, self._orders(turn)))
+        finally:
+            del self._playing[None]
 
     def _move_to_worker(self, seat: Seat, runner: Runner) -> bool:
         """False while the run is young, or if the system gives no process."""

@@ -32,7 +32,8 @@ class Channel(NamedTuple):
 
     def send(self, value: object) -> None:
         data = pickle.dumps(value)
-        rest = memoryview(len(data).to_bytes(SIZE_BYTES) + data)
+        os.write(self.outgoing, len(data).to_bytes(SIZE_BYTES))  # a pipe takes so few bytes whole
+        rest = memoryview(data)
         while rest:
             rest = rest[os.write(self.outgoing, rest) :]
 
@@ -44,11 +45,11 @@ class Channel(NamedTuple):
         os.close(self.outgoing)
 
     def _read(self, size: int) -> bytearray:
-        data = bytearray()
-        while len(data) < size:
-            if not (piece := os.read(self.incoming, size - len(data))):
+        rest = memoryview(data := bytearray(size))
+        while rest:
+            if not (n_read := os.readv(self.incoming, [rest])):
                 raise EOFError
-            data += piece
+            rest = rest[n_read:]
         return data
 
 
