@@ -21,7 +21,7 @@ from goalward.search.options import SearchOptions
 from goalward.support.budget import Budget
 
 PARTS = "nothing lookahead landmarks novelty polish h2 dominance symmetries stubborn resources"
-PARTS += " projections cartesian trades dives"
+PARTS += " projections cartesian trades dives tunnels"
 
 
 def main(parts: str, domain: str, problem: str, plan_file: str, *flags: str) -> None:

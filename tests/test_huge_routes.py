@@ -29,6 +29,7 @@ from goalward.plans.plan import outcome_of
 from goalward.plans.shortening import best_nearby
 from goalward.search.engine import Counts
 from goalward.search.engines import lazy
+from goalward.search.lookahead import Lookahead
 from goalward.simplify.relevance import without_irrelevant
 from goalward.states import successor_tables
 from goalward.states.stepper import Stepper
@@ -141,7 +142,7 @@ def test_a_delete_of_what_is_false_leaves_its_negation_true():
 
 def lazy_with_lookahead(task):
     additive = AdditiveFF(Transitions(task, Budget()), Pricing.STEPS)
-    return lazy.LazySearch(additive, Counts(), lookahead=True)
+    return lazy.LazySearch(additive, Counts(), lookahead=Lookahead(additive.transitions))
 
 
 @given(seeds)

@@ -1,9 +1,11 @@
 import math
+from functools import partial
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from oracle import Oracle
-from random_tasks import any_problem, seeds
+from random_tasks import any_problem, parse, seeds
 from solving import grounded, search
 
 from goalward.heuristics.catalogue import heuristic_class
@@ -19,9 +21,11 @@ from goalward.search.engine import Counts
 from goalward.search.engines.agenda import GoalAgenda
 from goalward.search.engines.lazy import LazySearch
 from goalward.search.engines.width import WidthSearch
-from goalward.search.evaluators import ByLandmarks, ByNovelty, ByType
+from goalward.search.evaluators import ByLandmarks, ByNovelty, ByRarity, ByType
+from goalward.search.lookahead import Lookahead
 from goalward.search.options import SearchOptions
 from goalward.search.pruning.automorphisms import find_symmetries
+from goalward.search.subgoal_lookahead import SubgoalLookahead
 from goalward.states.successors import Transitions
 from goalward.support.budget import Budget
 
@@ -33,15 +37,21 @@ def complete_engines(transitions):
     def landmarks(weight=0):
         return ByLandmarks(LandmarkCount(transitions, Pricing.STEPS), weight)
 
+    def leaping(heuristic, *evaluators, **options):
+        lookahead = Lookahead(transitions)
+        return LazySearch(heuristic, Counts(), evaluators, lookahead=lookahead, **options)
+
     yield WidthSearch(additive, Counts())
+    yield WidthSearch(additive, Counts(), by_rarity=True, is_swift=True)
     yield LazySearch(additive, Counts(), [ByType(0)], shuffle_seed=0)
     yield LazySearch(additive, Counts(), [landmarks(2)], weight=2)
-    yield LazySearch(additive, Counts(), [landmarks()], lookahead=True, symmetries=symmetries)
+    yield leaping(additive, landmarks(), symmetries=symmetries, skips_tunnels=True)
+    yield LazySearch(additive, Counts(), [ByRarity()], lookahead=SubgoalLookahead(transitions, 0))
     batched = FFHeuristic(transitions)
     yield LazySearch(batched, Counts(), [ByType(0)], in_batches=True, symmetries=symmetries)
+    yield LazySearch(batched, Counts(), [ByRarity()], in_batches=True, skips_tunnels=True)
     for name in ("hadd", "hff", "hplus", "goalcount"):
-        made = heuristic_class(name)(transitions)
-        yield LazySearch(made, Counts(), [landmarks(), ByNovelty()], lookahead=True)
+        yield leaping(heuristic_class(name)(transitions), landmarks(), ByNovelty())
 
 
 @given(seeds)
@@ -70,6 +80,23 @@ def test_the_agenda_may_give_up_but_claims_nothing_false(seed):
     assert not outcome.unsolvable
     if outcome.plan:
         Oracle(problem).check(outcome)
+
+
+def test_only_the_end_of_a_tunnel_is_evaluated():
+    places = [f"p{n}" for n in range(50)]
+    problem = parse(
+        """(define (domain d) (:predicates (at ?a) (next ?a ?b))
+        (:action go :parameters (?a ?b) :precondition (and (at ?a) (next ?a ?b))
+          :effect (and (at ?b) (not (at ?a)))))""",
+        f"""(define (problem p) (:domain d) (:objects {" ".join(places)})
+        (:init (at p0) {" ".join(f"(next {a} {b})" for a, b in pairwise(places))})
+        (:goal (at p49)))""",
+    )
+    additive = AdditiveFF(Transitions(grounded(problem), Budget()), Pricing.STEPS)
+    for make in partial(LazySearch, skips_tunnels=True), partial(WidthSearch, is_swift=True):
+        counts = Counts()
+        assert len(make(additive, counts).run().plan) == 49
+        assert counts.evaluated <= 2
 
 
 @given(seeds)

@@ -19,7 +19,7 @@ SLICE_SHARE = 70  # it also has one part in so many of the work that the plan to
 SLICES = 6  # for the two methods together, and one more for each per cent that is gained
 BEAM_SLICES, BEAM_WIDTH = 7, 16
 # All together take no more than this, so that they stay a small part of a long run.
-MOST_WORK, MOST_PER_MENTION, MOST_SHARE = 20_000_000, 20, 20
+MOST_WORK, MOST_PER_MENTION, MOST_SHARE = 20_000_000, 20, 50
 NUMERIC_NEARBY = 5_000_000
 TINY, TINY_WORK = 500, 300_000  # a task with so few actions may have few enough states to try all
 

@@ -19,6 +19,7 @@ from goalward.planners.portfolio import (
     Search,
     Setting,
 )
+from goalward.planners.progress import by_progress, tracked
 from goalward.search.engine import Ending
 from goalward.search.engines.agenda import GoalAgenda
 from goalward.search.open_goals import goal_orders
@@ -70,81 +71,81 @@ def by_promise(reports: Reports, name: str) -> float:
 
 
 def lazy_with_lookahead(setting: Setting) -> Search:
-    from goalward.search.engines.lazy import LazySearch
-
-    heuristic = AdditiveFF(setting.transitions, Pricing.STEPS)
-    lookahead = "lookahead" not in setting.options.without
-    return LazySearch(
-        heuristic, setting.counts, _landmarks_and_novelty(setting), lookahead=lookahead
-    )
-
-
-def best_first_width(setting: Setting) -> Search:
-    from goalward.search.engines.width import WidthSearch
-
-    return WidthSearch(AdditiveFF(setting.transitions, Pricing.STEPS), setting.counts)
-
-
-def lazy_in_batches(setting: Setting) -> Search:
-    from goalward.search.engines.lazy import LazySearch
-
-    evaluators = _landmarks_and_novelty(setting)
-    return LazySearch(_batched_ff(setting), setting.counts, evaluators, in_batches=True)
-
-
-def eager_greedy(setting: Setting) -> Search:
-    from goalward.search.engines.best_first import BestFirst
-    from goalward.search.weights import GREEDY
-
-    return BestFirst(setting.transitions, _batched_ff(setting), setting.counts, GREEDY)
-
-
-def type_exploration(setting: Setting) -> Search:
-    from goalward.search.engines.lazy import LazySearch
-    from goalward.search.evaluators import ByNovelty, ByType
-
-    return LazySearch(
-        _batched_ff(setting),
-        setting.counts,
-        [ByNovelty(), ByType(setting.options.seed)],
-        in_batches=True,
-        boost=0,
-        symmetries=setting.symmetries(),
-    )
-
-
-def _landmarks_and_novelty(setting: Setting) -> list[Any]:
     from goalward.heuristics.landmarks.landmark_count import LandmarkCount
     from goalward.search.evaluators import ByLandmarks, ByNovelty
+    from goalward.search.lookahead import Lookahead
 
+    transitions, without = setting.transitions, setting.options.without
     evaluators: list[Any] = []
-    if "landmarks" not in setting.options.without:
-        evaluators.append(ByLandmarks(LandmarkCount(setting.transitions, Pricing.STEPS)))
-    if "novelty" not in setting.options.without:
+    if "landmarks" not in without:
+        evaluators.append(ByLandmarks(LandmarkCount(transitions, Pricing.STEPS)))
+    if "novelty" not in without:
         evaluators.append(ByNovelty())
-    return evaluators
+    lookahead = None if "lookahead" in without else Lookahead(transitions)
+    return _lazy(setting, AdditiveFF, evaluators, lookahead=lookahead)
 
 
-def _batched_ff(setting: Setting) -> Any:
+def lazy_by_rarity(setting: Setting) -> Search:
     from goalward.heuristics.relaxation.hff import FFHeuristic
+    from goalward.search.evaluators import ByRarity
 
-    return FFHeuristic(setting.transitions, Pricing.STEPS)
+    seed = setting.options.seed
+    return _lazy(setting, FFHeuristic, [ByRarity()], in_batches=True, boost=0, shuffle_seed=seed)
+
+
+def lazy_with_subgoals(setting: Setting) -> Search:
+    from goalward.search.evaluators import ByRarity
+    from goalward.search.subgoal_lookahead import SubgoalLookahead
+
+    lookahead = SubgoalLookahead(setting.transitions, setting.options.seed)
+    return _lazy(setting, AdditiveFF, [ByRarity()], lookahead=lookahead, boost=0)
+
+
+def lazy_by_type(setting: Setting) -> Search:
+    from goalward.heuristics.relaxation.hff import FFHeuristic
+    from goalward.search.evaluators import ByNovelty, ByType
+
+    evaluators, symmetries = [ByNovelty(), ByType(setting.options.seed)], setting.symmetries()
+    return _lazy(setting, FFHeuristic, evaluators, in_batches=True, boost=0, symmetries=symmetries)
+
+
+def _lazy(setting: Setting, kind: Any, evaluators: list[Any], **options: Any) -> Search:
+    from goalward.search.engines.lazy import LazySearch
+
+    heuristic, skips = kind(setting.transitions, Pricing.STEPS), _skips_tunnels(setting)
+    return LazySearch(heuristic, setting.counts, evaluators, skips_tunnels=skips, **options)
+
+
+def width_by_novelty(setting: Setting, by_rarity: bool = False) -> Search:
+    from goalward.search.engines.width import WidthSearch
+
+    heuristic, is_swift = AdditiveFF(setting.transitions, Pricing.STEPS), _skips_tunnels(setting)
+    return WidthSearch(heuristic, setting.counts, by_rarity=by_rarity, is_swift=is_swift)
+
+
+def width_by_rarity(setting: Setting) -> Search:
+    return width_by_novelty(setting, by_rarity=True)
+
+
+def _skips_tunnels(setting: Setting) -> bool:
+    """With numbers, a tunnel may have no end."""
+    return setting.transitions.task.numbers is None and "tunnels" not in setting.options.without
 
 
 # fmt: off
 DEFAULT = Portfolio(
     (
-        Member("agenda",  agenda_if_ordered,   On.GIVEN,  share=ALONE,      end=1),
-        Member("serial",  serial_if_large,     On.GIVEN,  share=by_promise, end=1),
-        Member("lazy",    lazy_with_lookahead, On.GIVEN,  share=3,          end=2),
-        Member("width",   best_first_width,    On.GIVEN,  share=2,          end=2),
-        Member("serial",  Serial,              On.GIVEN,  share=by_promise, start=1),
-        Member("lazy",    lazy_with_lookahead, On.PRUNED, share=2,          start=2),
-        Member("width",   best_first_width,    On.PRUNED, share=2,          start=2),
-        Member("batches", lazy_in_batches,     On.PRUNED, share=2,          start=2),
-        Member("eager",   eager_greedy,        On.PRUNED, share=1,          start=2),
-        Member("agenda",  agenda,              On.PRUNED, share=6,          start=2),
-        Member("types",   type_exploration,    On.PRUNED, share=2,          start=4),
+        Member("agenda",     agenda_if_ordered,            On.GIVEN,  ALONE,            end=1),
+        Member("serial",     serial_if_large,              On.GIVEN,  by_promise,       end=1),
+        Member("lazy",       tracked(lazy_with_lookahead), On.GIVEN,  3,                end=2),
+        Member("width",      width_by_novelty,             On.GIVEN,  2,                end=2),
+        Member("serial",     Serial,                       On.GIVEN,  by_promise,       start=1),
+        Member("rare width", tracked(width_by_rarity),     On.PRUNED, by_progress(2),   start=2),
+        Member("rarity",     tracked(lazy_by_rarity),      On.PRUNED, by_progress(2.5), start=2),
+        Member("lazy",       tracked(lazy_with_lookahead), On.PRUNED, by_progress(1.5), start=2),
+        Member("subgoals",   tracked(lazy_with_subgoals),  On.PRUNED, by_progress(1.5), start=2),
+        Member("agenda",     agenda,                       On.PRUNED, 6,                start=2),
+        Member("types",      tracked(lazy_by_type),        On.PRUNED, by_progress(1.5), start=3),
     ),
     turn, pruning=500_000_000, most_kept=0.97,
 )

@@ -6,7 +6,7 @@ from cython.cimports.goalward.search.dice import draw
 from cython.cimports.goalward.search.evaluators import Expansion
 from cython.cimports.goalward.search.open_lists.alternation import Alternation
 from cython.cimports.goalward.search.open_lists.edge_queue import EdgeQueue, Edges
-from cython.cimports.goalward.search.open_lists.novelty import Novelty
+from cython.cimports.goalward.search.open_lists.novelty import Novelty, Rarity
 from cython.cimports.goalward.search.state_space import NO_NODE, StateSpace
 from cython.cimports.goalward.support.buffers import Longs
 from cython.cimports.goalward.support.native import (
@@ -134,6 +134,32 @@ class ByNovelty(Evaluator):
         )
         tie = min(h, MOST_DISTANCE) << DEPTH_BITS | expansion.depth
         self.queue.push(novelty, tie, expansion.edges)
+        return False
+
+
+@cython.final
+@cython.cclass
+class ByRarity(Evaluator):
+    """Rarest among the states of equal h first, then by h.
+
+    A node counts as less rare with each edge that is taken, so its many edges crowd out no others.
+    """
+
+    rarity: Rarity
+    queue: EdgeQueue
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def attach(self, space: StateSpace, open_list: Alternation) -> cython.int:
+        self.rarity, self.queue = Rarity(space.transitions), open_list.add_queue(False)
+        self.queue.ages = True
+        return Evaluator.attach(self, space, open_list)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def enqueue(self, expansion: cython.pointer[Expansion]) -> cython.bint:
+        rarity = self.rarity.measure(self.space.state(expansion.node), expansion.h, cython.NULL)
+        self.queue.push(rarity, expansion.h, expansion.edges)
         return False
 
 

@@ -1,11 +1,11 @@
-cimport cython
-
 from goalward.states.successors cimport Transitions
 from goalward.support.buffers cimport Ints, Pool
 from goalward.support.native cimport i32, u64
 from goalward.task.task cimport Task
 
-@cython.final
+cdef enum:
+    NOT_WANTED = 0x7FFFFFFF
+
 cdef class Lookahead:
     cdef Transitions transitions
     cdef Task task
@@ -25,6 +25,8 @@ cdef class Lookahead:
     cdef Ints awaited
 
     cdef Ints follow(self, u64* state, Ints plan, Ints subgoals)
+    cdef void rank_subgoals(self, Ints subgoals) noexcept
+    cdef void forget_subgoals(self, Ints subgoals) noexcept
     cdef bint apply_ready(self) except -1
     cdef bint wait(self, i32 place) except -1
     cdef bint repair(self) except -1

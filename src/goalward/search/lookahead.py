@@ -1,12 +1,11 @@
 """Executes as much of a relaxed plan as really works, to leap ahead (Vidal 2004)."""
 
 import cython
+from cython.cimports.goalward.search.lookahead import NOT_WANTED
 from cython.cimports.goalward.states.packing import all_hold
 from cython.cimports.goalward.states.successors import Transitions
 from cython.cimports.goalward.support.buffers import Ints, Pool, has
 from cython.cimports.goalward.support.native import copy_words, i32, i64, u64p
-
-NOT_WANTED = cython.declare(i32, 2**31 - 1)
 
 
 class Lookahead:
@@ -32,19 +31,25 @@ class Lookahead:
         self.next_waiting.resize(plan.size, -1)
         for place in range(plan.size):
             self.pending.push(place)
-        for place in range(subgoals.size):
-            if self.task.is_basic(subgoals.data[place]):
-                self.rank[subgoals.data[place]] = place
+        self.rank_subgoals(subgoals)
         # Repairs may add steps, but must not wander.
         while self.steps.size < 2 * plan.size and (self.apply_ready() or self.repair()):
             if self.transitions.is_goal(self.state):
                 break
-        for fact in subgoals.data[: subgoals.size]:
-            if self.task.is_basic(fact):
-                self.rank[fact] = NOT_WANTED
+        self.forget_subgoals(subgoals)
         while self.awaited.size:
             self.first_waiting[self.awaited.pop()] = -1
         return self.steps
+
+    def rank_subgoals(self, subgoals: Ints) -> cython.void:
+        for place in range(subgoals.size):
+            if self.task.is_basic(subgoals.data[place]):
+                self.rank[subgoals.data[place]] = place
+
+    def forget_subgoals(self, subgoals: Ints) -> cython.void:
+        for fact in subgoals.data[: subgoals.size]:
+            if self.task.is_basic(fact):
+                self.rank[fact] = NOT_WANTED
 
     def apply_ready(self) -> cython.bint:
         """Take the applicable actions that disable no other, or failing that the first."""
@@ -93,7 +98,7 @@ class Lookahead:
         self.transitions.applicable(self.state, self.ready)
         self.transitions.budget.spend(4 * self.ready.size)
         best: i32 = -1
-        earliest = NOT_WANTED
+        earliest: i32 = NOT_WANTED
         for action in self.ready.data[: self.ready.size]:
             urgency = self.urgency(action)
             if urgency < earliest:
@@ -104,7 +109,7 @@ class Lookahead:
 
     def urgency(self, action: i32) -> i32:
         """The rank of the earliest open subgoal that the action may add."""
-        earliest = NOT_WANTED
+        earliest: i32 = NOT_WANTED
         for index in range(self.task.n_effects(action)):
             effect = self.task.effect(action, index)
             for fact in effect.add.data[: effect.add.size]:

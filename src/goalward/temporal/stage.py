@@ -10,6 +10,7 @@ from goalward.grounding.grounder import ground
 from goalward.heuristics.pricing import Pricing
 from goalward.search.engine import Counts
 from goalward.search.engines.lazy import LazySearch
+from goalward.search.lookahead import Lookahead
 from goalward.simplify.reachability import unreachable_goals
 from goalward.simplify.relevance import without_irrelevant
 from goalward.states.successors import Transitions
@@ -129,4 +130,7 @@ class Workshop:
 
     def search(self, heuristic: Any, gate: Any, *evaluators: Any) -> Any:
         """Until it is dropped, the timeline is its own."""
-        return LazySearch(heuristic, self.counts, evaluators, lookahead=True, tree=True, gate=gate)
+        lookahead = Lookahead(heuristic.transitions)
+        return LazySearch(
+            heuristic, self.counts, evaluators, lookahead=lookahead, tree=True, gate=gate
+        )

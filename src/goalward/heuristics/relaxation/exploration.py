@@ -259,4 +259,4 @@ class Exploration:
         if log:
             self.graph.arrivals.truncate(self.graph.arrivals.size - (room + 1) + n_logged)
         self.n_changed = n_changed
-        return 0
+        return self.budget.spend(2 * room)

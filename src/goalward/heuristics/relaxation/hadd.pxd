@@ -5,6 +5,7 @@ from goalward.support.native cimport i32, i64, u8
 
 cdef class AdditiveHeuristic(BestSupporters):
     cdef i32 count_bits  # how many low bits of a tally count missing preconditions
+    cdef i64 effort  # the work that is counted for each pass of an inner loop
     cdef i64 ceiling  # costs saturate here, so that no tally overflows
     cdef i64* initial_tally  # by operator
     cdef i64* tally

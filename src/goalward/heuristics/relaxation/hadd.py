@@ -27,6 +27,9 @@ from goalward.heuristics.relaxation.operator_merging import merged_task
 from goalward.heuristics.relaxation.relaxed_task import unmerged_task
 from goalward.task.features import Features
 
+# Past each of these numbers of operators, an exploration waits about as long again for memory.
+FITS_IN_CACHE = (40_000, 200_000)
+
 
 @cython.cfunc
 @cython.inline
@@ -53,6 +56,7 @@ class AdditiveHeuristic(BestSupporters):
     ) -> None:
         relaxed: RelaxedTask = (merged_task if merged else unmerged_task)(transitions, pricing)
         BestSupporters.__init__(self, transitions, pricing, relaxed)
+        self.effort = 1
         pool = self.pool
         longest: i32 = 0
         for operator in range(relaxed.n_operators):
@@ -121,7 +125,7 @@ class AdditiveHeuristic(BestSupporters):
                     if queue.lower(added, offer):
                         supporter[added] = Supporter(operator, place)
             work += 10 + waiting.size + 2 * ready.size
-        self.budget.spend(work)
+        self.budget.spend(work * self.effort)
         return total
 
     def extract(self, state: u64p) -> i64:
@@ -147,3 +151,4 @@ class AdditiveFF(AdditiveHeuristic):
     ) -> None:
         AdditiveHeuristic.__init__(self, transitions, pricing, merged)
         self.is_ff = True
+        self.effort += sum([self.relaxed.n_operators > most for most in FITS_IN_CACHE])

@@ -19,6 +19,7 @@ from cython.cimports.goalward.search.open_lists.alternation import Alternation
 from cython.cimports.goalward.search.open_lists.edge_queue import Edges
 from cython.cimports.goalward.search.pruning.symmetries import Symmetries
 from cython.cimports.goalward.search.state_space import NO_NODE, Link, StateSpace
+from cython.cimports.goalward.search.tunnels import LONGEST_TUNNEL
 from cython.cimports.goalward.support.buffers import Ints, Pool, row_at
 from cython.cimports.goalward.support.native import (
     INFINITE,
@@ -39,7 +40,7 @@ BOOST = 1000  # extra turns for the preferred queues after progress, as in LAMA
 FAILURES_PER_REST = cython.declare(i64, 8)  # each this many failed leaps add a step between tries
 # A leap's steps times the task's facts. Past this it would take megabytes to store each state.
 LARGEST_STORED_LEAP = 1 << 23
-STALLS_PER_LANE = cython.declare(i64, 4)  # a batch grows by one node for each this many
+SMALLEST_BATCH = cython.declare(i64, 4)  # found by trial
 
 
 @cython.final
@@ -57,6 +58,7 @@ class LazySearch(ObservedEngine):
     best_h: i64
     gate: Gate
     first: i32  # the node to start from
+    skips_tunnels: cython.bint
 
     lookahead: Lookahead
     failed_leaps: i64  # in a row
@@ -80,7 +82,8 @@ class LazySearch(ObservedEngine):
         counts: Counts,
         evaluators: Sequence[Evaluator] = (),
         *,
-        lookahead: bool = False,
+        lookahead: Lookahead | None = None,
+        skips_tunnels: bool = False,
         in_batches: bool = False,
         boost: int = BOOST,
         weight: int = 0,
@@ -93,6 +96,8 @@ class LazySearch(ObservedEngine):
         transitions = heuristic.transitions
         space = StateSpace(transitions, cython.sizeof(LazyNode), tree, symmetries=symmetries)
         ObservedEngine.__init__(self, space, heuristic, counts)
+        assert not (skips_tunnels and tree)
+        self.skips_tunnels = skips_tunnels
         self.gate, self.first = gate, 0 if gate is None else gate.attach(space)
         self.open_list = Alternation(self.budget)
         self.evaluators = [ByHeuristic(weight), *evaluators]
@@ -102,7 +107,7 @@ class LazySearch(ObservedEngine):
         self.boost, self.reopens, self.bound, self.best_h = boost, weight > 0, INFINITE, INFINITE
         self.shuffles, self.random = shuffle_seed is not None, (shuffle_seed or 0) % 2**64
         self.passed_over = {}
-        self.lookahead = Lookahead(transitions) if lookahead else None
+        self.lookahead = lookahead
         self.in_batches = in_batches and heuristic.advises_on_batches()
         self.batch_nodes, self.applicable = Ints(), Ints()
         self.relaxed_plan, self.subgoals = Ints(), Ints()
@@ -146,7 +151,7 @@ class LazySearch(ObservedEngine):
         """The longer it is since the last progress, the more nodes are taken at once."""
         nodes = self.batch_nodes
         nodes.clear()
-        while nodes.size < min(1 + self.stalled // STALLS_PER_LANE, LANES):
+        while nodes.size < min(SMALLEST_BATCH + self.stalled, LANES):
             number = self.next_node()
             if number == NO_NODE:
                 break
@@ -176,7 +181,22 @@ class LazySearch(ObservedEngine):
                 return NO_NODE
             child = self.reach(edge.parent, edge.action)
             if child != NO_NODE:
-                return child
+                return self.end_of_tunnel(child) if self.skips_tunnels else child
+
+    @cython.cfunc
+    @cython.exceptval(-2, check=False)
+    def end_of_tunnel(self, number: i32) -> i32:
+        """Go on without evaluating while there is no choice. A node without edges is taken too."""
+        for _ in range(LONGEST_TUNNEL):
+            if self.node(number).is_taken or self.transitions.is_goal(self.space.state(number)):
+                break
+            self.transitions.applicable(self.space.state(number), self.applicable)
+            if self.applicable.size > 1:
+                break
+            self.node(number).is_taken = True
+            if self.applicable.size:
+                number = self.reach(number, self.applicable.data[0])
+        return number
 
     @cython.cfunc
     @cython.exceptval(-2, check=False)

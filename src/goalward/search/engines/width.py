@@ -10,8 +10,9 @@ from cython.cimports.goalward.heuristics.base import Heuristic
 from cython.cimports.goalward.search.engine import NO_H, Counts
 from cython.cimports.goalward.search.observed import ObservedEngine
 from cython.cimports.goalward.search.open_lists.frontier import NO_ITEM, Frontier
-from cython.cimports.goalward.search.open_lists.novelty import Novelty
-from cython.cimports.goalward.search.state_space import StateSpace
+from cython.cimports.goalward.search.open_lists.novelty import Novelty, NoveltyMeasure, Rarity
+from cython.cimports.goalward.search.state_space import NO_NODE, StateSpace
+from cython.cimports.goalward.search.tunnels import LONGEST_TUNNEL
 from cython.cimports.goalward.support.bitsets import (
     bitset_words,
     clear_bit,
@@ -23,8 +24,10 @@ from cython.cimports.goalward.support.buffers import Ints, Longs, Pool, Row, row
 from cython.cimports.goalward.support.native import INFINITE, copy_words, i32, i32p, i64, u64, u64p
 
 # `subgoals` numbers a bitset of those still open: the parent's, until the node is expanded.
-WidthNode = cython.struct(goals_left=i32, reached=i32, subgoals=i32)
+# `origin` is the node whose expansion made it: its parent, or the one before its tunnel.
+WidthNode = cython.struct(goals_left=i32, reached=i32, subgoals=i32, origin=i32)
 RENEW = cython.declare(i32, -1)  # in place of `subgoals`: it needs a relaxed plan of its own
+FREE_WORK = cython.declare(i64, 20_000_000)  # for relaxed plans, beyond half of all; by trial
 REACHED_BITS = cython.declare(i32, 16)  # of a partition. A clash can only make a state seem older
 
 
@@ -38,7 +41,10 @@ def partition(node: cython.pointer[WidthNode]) -> u64:
 @cython.final
 @cython.cclass
 class WidthSearch(ObservedEngine):
-    novelty: Novelty
+    novelty: NoveltyMeasure
+    is_swift: cython.bint
+    heuristic_work: i64
+    fewest_left: i64  # of the goals, in a node that was given a relaxed plan
     frontier: Frontier
     bitsets: Longs
     words: i64  # of one of those
@@ -47,16 +53,27 @@ class WidthSearch(ObservedEngine):
     relaxed_plan: Ints
     subgoals: Ints
 
-    def __init__(self, heuristic: Heuristic, counts: Counts, tree: bool = False) -> None:
+    def __init__(
+        self,
+        heuristic: Heuristic,
+        counts: Counts,
+        tree: bool = False,
+        *,
+        by_rarity: bool = False,
+        is_swift: bool = False,
+    ) -> None:
+        """A swift search skips tunnels, and keeps an old relaxed plan where a new is too dear."""
+        assert not (is_swift and tree)
         space = StateSpace(heuristic.transitions, cython.sizeof(WidthNode), tree)
         ObservedEngine.__init__(self, space, heuristic, counts)
-        self.novelty = Novelty(self.transitions)
+        self.novelty = Rarity(self.transitions) if by_rarity else Novelty(self.transitions)
+        self.is_swift, self.fewest_left = is_swift, INFINITE
         self.frontier = Frontier(self.budget)
         self.bitsets, self.words = Longs(), bitset_words(self.task.n_facts)
         self.pool = Pool()
         self.facts = self.pool.ints(self.task.n_facts + 1, 0)
         self.relaxed_plan, self.subgoals = Ints(), Ints()
-        self.node(0)[0] = WidthNode(self.count_goals(0), 0, RENEW)
+        self.node(0)[0] = WidthNode(self.count_goals(0), 0, RENEW, NO_NODE)
         self.novelty.measure(self.space.state(0), partition(self.node(0)), cython.NULL)
         self.frontier.push(0, 0, 0)
 
@@ -87,15 +104,31 @@ class WidthSearch(ObservedEngine):
             return self.plan is not None
         first_new = space.size()
         self.expand(number)
+        if self.is_swift and space.children.size == 1:
+            first_new = self.end_of_tunnel(first_new)
         self.counts.evaluated += space.size() - first_new
         if self.observer is not None:
             self.tell_of_children(first_new)
         for child in range(first_new, space.size()):
-            self.node(child)[0] = WidthNode(self.count_goals(child), 0, RENEW)
+            self.node(child)[0] = WidthNode(self.count_goals(child), 0, RENEW, number)
             if not self.node(child).goals_left:
                 return self.succeed(child)
             self.frontier.push(self.measure(number, child), self.node(child).goals_left, child)
         return False
+
+    @cython.cfunc
+    def end_of_tunnel(self, number: i32) -> i32:
+        """Go on from the newest node while there is no choice. Past all nodes if nothing is new."""
+        space = self.space
+        for _ in range(LONGEST_TUNNEL):
+            if number == space.size() or self.transitions.is_goal(space.state(number)):
+                break
+            space.list_actions(number, space.actions)
+            if space.actions.size > 1:
+                break
+            self.generate(number)
+            number += 1
+        return number
 
     @cython.cfunc
     def count_goals(self, number: i32) -> i32:
@@ -129,12 +162,21 @@ class WidthSearch(ObservedEngine):
         return self.novelty.measure(self.space.state(child), partition(node), parent_state)
 
     @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_heuristic_too_dear(self) -> cython.bint:
+        return self.is_swift and self.heuristic_work > self.budget.work // 2 + FREE_WORK
+
+    @cython.cfunc
     @cython.exceptval(-2, check=False)
     def update_subgoals(self, number: i32) -> i64:
         """Give the node its own open subgoals. Returns h, if the heuristic had to be asked."""
-        node, parent = self.node(number), self.space.link(number).parent
+        node, parent = self.node(number), self.node(number).origin
         if node.subgoals == RENEW:
-            return self.renew_subgoals(number)
+            if node.goals_left < self.fewest_left or not self.is_heuristic_too_dear():
+                return self.renew_subgoals(number)
+            node.subgoals = self.node(parent).subgoals
+            return NO_H
         if node.reached != self.node(parent).reached:
             inherited = node.subgoals
             own = self.new_bitset(number)
@@ -146,9 +188,12 @@ class WidthSearch(ObservedEngine):
 
     @cython.cfunc
     def renew_subgoals(self, number: i32) -> i64:
+        before = self.budget.work
         h = self.heuristic.advise(self.space.state(number), self.relaxed_plan, self.subgoals)
+        self.heuristic_work += self.budget.work - before
         self.note_h(number, h)
         if h != INFINITE:
+            self.fewest_left = min(self.fewest_left, self.node(number).goals_left)
             own = self.new_bitset(number)
             clear_words(own, self.words)
             for fact in self.subgoals.data[: self.subgoals.size]:

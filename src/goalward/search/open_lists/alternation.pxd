@@ -14,5 +14,5 @@ cdef class Alternation:
     cdef Longs turns  # by queue: how many it has had, less its boosts
     cdef Ints preferred_queues
     cdef EdgeQueue add_queue(self, bint is_preferred)
-    cdef Link pop(self) noexcept
+    cdef Link pop(self) except *
     cdef void boost(self, i64 turns) noexcept

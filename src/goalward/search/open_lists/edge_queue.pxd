@@ -16,8 +16,9 @@ cdef class EdgeQueue:
     cdef Ints actions  # which several queues may share
     cdef Frontier frontier  # of places in `runs`
     cdef Records runs  # of Edges, each shrinking as it is used
+    cdef bint ages  # each edge that a run gives up raises its key by one
     cdef int push(self, i64 key, i64 tie, Edges edges) except -1
-    cdef Link pop(self) noexcept
+    cdef Link pop(self) except *
     cdef void clear(self) noexcept
 
     cdef inline Edges* run(self, i32 number) noexcept:

@@ -36,6 +36,9 @@ class EdgeQueue:
         edges.first += 1
         if edges.first == edges.end:
             self.frontier.pop()
+        elif self.ages:
+            front = self.frontier.heap.top()
+            self.frontier.push(front.key + 1, front.tie, self.frontier.pop())
         return edge
 
     def clear(self) -> cython.void:

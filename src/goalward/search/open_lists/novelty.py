@@ -1,30 +1,65 @@
-"""Novelty (Lipovetzky and Geffner 2017): 1 for a state with a fact that is new among the states
-of its partition, 2 for one with a new pair of facts, and 3 otherwise.
-
-A fact's row is the bitset of the facts seen with it, so pairs are tested a word at a time. Only
-the rows of facts gained over the parent are touched, so a pair can count as new twice.
-"""
+"""How new a state is among the states of its partition. Lower is newer."""
 
 import cython
 from cython.cimports.goalward.states.successors import Transitions
 from cython.cimports.goalward.support.bitsets import bitset_words, flip_bit, set_bit
 from cython.cimports.goalward.support.buffers import Pool
 from cython.cimports.goalward.support.key_table import KeyTable
-from cython.cimports.goalward.support.native import copy_words, i32, u64, u64p
+from cython.cimports.goalward.support.native import copy_words, i32, i32p, i64, u64, u64p, words_of
 
 MOST_FACTS_FOR_PAIRS = 20_000  # a row then takes 2.5 kB
-MOST_WORDS = 48_000_000  # a table of 384 MB is emptied, and everything is new again
+MOST_WORDS = cython.declare(i64, 48_000_000)  # a table of 384 MB is emptied, and all is new again
 WORDS_BESIDE_A_ROW = 3  # its key, and its share of the hash table
 FACT_BITS = cython.declare(i32, 28)  # of a row's key. A clash can only make a state seem older
 
 
-class Novelty:
+class NoveltyMeasure:
     def __init__(self, transitions: Transitions) -> None:
-        task = transitions.task
-        layout = self.layout = transitions.layout
-        self.budget = transitions.budget
-        pool = self.pool = Pool()
-        self.facts = pool.ints(task.n_facts + 1, 0)
+        self.layout, self.budget = transitions.layout, transitions.budget
+        self.pool = Pool()
+        self.facts = self.pool.ints(transitions.task.n_facts + 1, 0)
+
+    def measure(self, state: u64p, partition: u64, parent: u64p) -> i32:
+        """Also records the state. `parent` is null unless it was in the same partition."""
+        raise NotImplementedError
+
+
+class Rarity(NoveltyMeasure):
+    """Count-based novelty (Rosa and Lipovetzky 2024): how many states held its rarest fact before.
+
+    Unlike plain novelty, it still tells states apart when every fact has been seen.
+    """
+
+    def __init__(self, transitions: Transitions) -> None:
+        NoveltyMeasure.__init__(self, transitions)
+        words = words_of(transitions.task.n_facts * cython.sizeof(i32))
+        self.tallies = KeyTable(1, words, self.budget)
+
+    def measure(self, state: u64p, partition: u64, parent: u64p) -> i32:
+        tallies = self.tallies
+        if tallies.arena.size > MOST_WORDS:
+            tallies.clear()
+        known = tallies.size
+        tally = cython.cast(i32p, tallies.record(tallies.insert(cython.address(partition))) + 1)
+        count = self.layout.unpack(state, self.facts)
+        least: i32 = tally[self.facts[0]] if count else 0
+        for fact in self.facts[:count]:
+            least = min(least, tally[fact])
+            tally[fact] += 1
+        self.budget.spend(60 + 5 * count + (tallies.size - known) * tallies.stride)
+        return least
+
+
+class Novelty(NoveltyMeasure):
+    """1 for a state with a new fact, 2 for a new pair, or else 3 (Lipovetzky and Geffner 2017).
+
+    A fact's row is the bitset of the facts seen with it, so pairs are tested a word at a time. Only
+    the rows of facts gained over the parent are touched, so a pair can count as new twice.
+    """
+
+    def __init__(self, transitions: Transitions) -> None:
+        NoveltyMeasure.__init__(self, transitions)
+        task, layout, pool = transitions.task, self.layout, self.pool
         self.place_of = pool.ints(task.n_facts, -1)
         count: i32 = 0
         for fact in range(task.n_facts):
@@ -53,7 +88,6 @@ class Novelty:
         copy_words(self.current, state, layout.words)
 
     def measure(self, state: u64p, partition: u64, parent: u64p) -> i32:
-        """Also records the state. `parent` is null unless it was in the same partition."""
         if self.rows.size > self.most_rows:
             self.rows.clear()
         self.move_to(state)
