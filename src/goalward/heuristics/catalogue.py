@@ -35,7 +35,7 @@ HEURISTICS = {
     ),
     "hplus": Listing("landmarks.hplus.OptimalRelaxation", "the cheapest relaxed plan, exactly"),
     "scp": Listing(
-        "abstractions.saturated_costs.CostPartitioning", "pattern databases, costs shared out"
+        "abstractions.saturated_costs.CostPartitioning", "abstractions, costs shared out"
     ),
 }
 

@@ -1,1 +1,1 @@
-"""Abstractions, so far pattern databases, summed under a saturated cost partitioning."""
+"""Pattern databases and Cartesian abstractions, summed under a saturated cost partitioning."""
