@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from bench_support import stored
 from command_support import DOMAINS, SUSSMAN, plan, plan_json
-from platforms import posix_only
+from platforms import not_sanitized, posix_only
 
 import goalward
 
@@ -88,6 +88,7 @@ def test_the_api_imports_nothing_by_name():
 
 
 @posix_only
+@not_sanitized
 def test_a_benchmark_finds_the_module_from_its_scratch_folder():
     configurations = ["a=--heuristic guesses:many", "b=--heuristic=guesses.py:unmet"]
     assert plan("bench", SUSSMAN, *(f"--config={each}" for each in configurations)).exit_code == 0

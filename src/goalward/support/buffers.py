@@ -131,7 +131,8 @@ class Ints(Integers):
     def push_all(self, values: Row) -> cython.int:
         """The values must not lie in this array."""
         self.reserve(self.size + values.size)
-        memcpy(self.data + self.size, values.data, values.size * cython.sizeof(i32))
+        if values.size:  # an empty row may be a null pointer, which memcpy must not be given
+            memcpy(self.data + self.size, values.data, values.size * cython.sizeof(i32))
         self.size += values.size
         return 0
 
