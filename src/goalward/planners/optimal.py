@@ -8,14 +8,7 @@ improving. The one that has proved the highest bound gets most of the time.
 from typing import Any
 
 from goalward.heuristics.landmarks.lmcut import LandmarkCut
-from goalward.planners.portfolio import (
-    Member,
-    On,
-    Portfolio,
-    Reports,
-    Search,
-    Setting,
-)
+from goalward.planners.portfolio import Member, On, Portfolio, Reports, Search, Setting
 from goalward.planners.symbolic import Symbolic, promise
 from goalward.search.engine import Ending
 from goalward.search.engines.best_first import BestFirst

@@ -1,6 +1,7 @@
 """Makes a plan cheaper without a heuristic (Nakhost and Müller 2010)."""
 
 import cython
+from cython.cimports.goalward.plans.flags import set_flags
 from cython.cimports.goalward.plans.replay import state_after
 from cython.cimports.goalward.search.state_space import Link, StateSpace
 from cython.cimports.goalward.states.successors import Transitions
@@ -63,8 +64,7 @@ def last_chances(transitions: Transitions, steps: Ints) -> Ints:
     task = transitions.task
     pool: Pool = Pool()
     is_open = pool.flags(task.n_facts)
-    for fact in task.goal.data[: task.goal.size]:
-        is_open[fact] = True
+    set_flags(is_open, task.goal.all(), True)
     closing: Ints = Ints()
     closing.resize(steps.size, -1)
     for place in range(steps.size - 1, -1, -1):

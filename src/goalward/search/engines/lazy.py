@@ -46,13 +46,12 @@ SMALLEST_BATCH = cython.declare(i64, 4)  # found by trial
 @cython.final
 @cython.cclass
 class LazySearch(ObservedEngine):
-    """Greedy or, with a `weight`, ordered by g + weight * h and limited to plans below `bound`."""
+    """Greedy or, with a `weight`, ordered by g + weight * h."""
 
     open_list: Alternation
     evaluators: list[Evaluator]
     boost: i64
     reopens: cython.bint
-    bound = cython.declare(i64, visibility="public")
     shuffles: cython.bint
     random: u64
     best_h: i64
@@ -104,7 +103,7 @@ class LazySearch(ObservedEngine):
         evaluator: Evaluator
         for evaluator in self.evaluators:
             evaluator.attach(self.space, self.open_list)
-        self.boost, self.reopens, self.bound, self.best_h = boost, weight > 0, INFINITE, INFINITE
+        self.boost, self.reopens, self.best_h = boost, weight > 0, INFINITE
         self.shuffles, self.random = shuffle_seed is not None, (shuffle_seed or 0) % 2**64
         self.passed_over = {}
         self.lookahead = lookahead
@@ -233,7 +232,7 @@ class LazySearch(ObservedEngine):
         if node.is_taken:
             return False
         node.is_taken = True
-        if node.g >= self.bound or not self.admits(number):
+        if not self.admits(number):
             self.exhaustive = False
             return False
         self.counts.evaluated += 1
